@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.22)
+project(Headway VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HEADWAY_GUI "Build the window and the tests, which both need Qt" ON)
+option(HEADWAY_WERROR "Treat compiler warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(Toolchain)
+include(Dependencies)
+include(Targets)
+
+add_subdirectory(core)
+add_subdirectory(sessions)
+if(HEADWAY_GUI)
+    add_subdirectory(widgets)
+    add_subdirectory(app/gui)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+add_subdirectory(app/cli)
+add_subdirectory(bench)

@@ -1,0 +1,42 @@
+#include "tests/support/suite.h"
+
+#include <QTest>
+
+#include <clocale>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace headway::test {
+namespace {
+
+auto& suites() {
+    static std::map<std::string, std::function<std::unique_ptr<QObject>()>> all;
+    return all;
+}
+
+} // namespace
+
+bool registerSuite(const char* name, std::function<std::unique_ptr<QObject>()> create) {
+    return suites().emplace(name, std::move(create)).second;
+}
+
+int runSuites(int argc, char** argv) {
+    std::setlocale(LC_NUMERIC, "C");
+    std::vector<char*> arguments(argv, argv + argc);
+    std::string only;
+    if (argc > 1 && suites().contains(argv[1])) {
+        only = argv[1];
+        arguments.erase(arguments.begin() + 1);
+    }
+    int failures = suites().empty() ? 1 : 0;
+    for (const auto& [name, create] : suites()) {
+        if (only.empty() || name == only) {
+            failures +=
+                QTest::qExec(create().get(), static_cast<int>(arguments.size()), arguments.data());
+        }
+    }
+    return failures == 0 ? 0 : 1;
+}
+
+} // namespace headway::test
