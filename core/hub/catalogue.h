@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/progress.h"
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,15 @@ struct CatalogueEntry {
     std::string credit;
     /// Its place under HEADWAY_DATA_DIR and in the download cache. The extension tells the format.
     std::string file;
+
+    /// The pinned original on GitHub. Empty for a set that is built in.
+    struct Upstream {
+        std::string repository;
+        std::string commit;
+        std::string path;
+        std::string gitBlobSha1;
+        std::int64_t bytes = 0;
+    } upstream;
 };
 
 const std::vector<CatalogueEntry>& catalogue();

@@ -25,15 +25,28 @@ public:
     const Path& folder() const { return m_folder; }
 
     Path fetch(const std::string& file, const Progress& progress) const;
-    /// Nothing if the model has no such file.
+    /// Nothing if the model has no such file. If the model was opened from the cache and the hub
+    /// cannot say, also nothing, with a warning.
     std::optional<Path> fetchIfPresent(const std::string& file, const Progress& progress) const;
     /// `model.safetensors`, or every shard that its index names.
     std::vector<Path> fetchWeights(const Progress& progress) const;
 
 private:
+    enum class Contact { Untried, Made, Failed };
+
+    void resolve(const Progress& progress);
+    /// Asks the hub. False if it has no such file.
+    bool request(const std::string& file, const Progress& progress) const;
+    /// Like fetchIfPresent, but a hub that cannot say is an error.
+    std::optional<Path> find(const std::string& file, const Progress& progress) const;
+    Path placeOf(const std::string& file) const;
+
     std::string m_name;
+    std::string m_revision;
     std::string m_commit;
     Path m_folder;
+    /// Remembered so that a hub that is out of reach is waited for once, not once for each file.
+    mutable Contact m_contact = Contact::Untried;
 };
 
 } // namespace headway

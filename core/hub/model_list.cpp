@@ -1,0 +1,65 @@
+#include "core/hub/model_list.h"
+
+#include "core/base/error.h"
+#include "core/base/json.h"
+#include "core/hub/hub_cache.h"
+#include "core/hub/weight_files.h"
+
+#include <algorithm>
+
+namespace headway {
+namespace {
+
+/// All are ungated, and have safetensors weights and a byte-level BPE tokenizer.
+std::vector<ModelListing> suggestedModels() {
+    return {
+        {defaultModel, "Quick on a laptop, and tuned to answer questions", 269'060'552},
+        {"openai-community/gpt2", "The model that most published results use", 548'105'171},
+        {"HuggingFaceTB/SmolLM2-360M-Instruct", "Knows more than the default", 723'674'912},
+        {"HuggingFaceTB/SmolLM2-1.7B-Instruct", "The strongest here, and the slowest",
+         3'422'777'952},
+        {"openai-community/gpt2-medium", "GPT-2 with 24 layers instead of 12", 1'520'000'000},
+        {"openai-community/gpt2-large", "GPT-2 with 36 layers instead of 12", 3'247'000'000},
+        {"distilbert/distilgpt2", "GPT-2 distilled to 6 layers, for quick trials", 352'824'413},
+    };
+}
+
+/// Empty if the config does not say.
+std::string modelTypeIn(const Path& folder) {
+    try {
+        const Json config = readJsonFile(folder / "config.json");
+        const auto type = config.find("model_type");
+        return type != config.end() && type->is_string() ? type->get<std::string>() : "";
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+} // namespace
+
+std::vector<ModelListing> listModels(const std::vector<std::string>& modelTypes) {
+    std::vector<ModelListing> models = suggestedModels();
+    for (const std::string& name : cachedRepositories()) {
+        const CachedRepository cache(name);
+        const auto commit = cache.commitOf("main");
+        if (!commit) {
+            continue;
+        }
+        const Path folder = cache.snapshot(*commit);
+        const auto bytes = weightBytesIn(folder);
+        if (!bytes) {
+            continue;
+        }
+        const bool cached = isFile(folder / "tokenizer.json");
+        if (const auto known = std::ranges::find(models, name, &ModelListing::name);
+            known != models.end()) {
+            known->bytes = *bytes;
+            known->cached = cached;
+        } else if (std::ranges::count(modelTypes, modelTypeIn(folder)) > 0) {
+            models.push_back({name, "", *bytes, cached});
+        }
+    }
+    return models;
+}
+
+} // namespace headway
