@@ -1,0 +1,94 @@
+#include "core/text/tokenizer.h"
+
+#include "core/base/error.h"
+#include "core/text/tokenizer/added_tokens.h"
+#include "core/text/tokenizer/stages.h"
+#include "core/text/unicode.h"
+#include "core/text/utf8_stream.h"
+
+namespace headway {
+
+using namespace tokenizer;
+
+/// The file's "truncation" and "padding" are not read: they are what was last asked of the
+/// tokenizer before it was saved, and transformers too sets them anew on each call.
+struct Tokenizer::Pipeline {
+    explicit Pipeline(const Setting& file)
+        : model(readModel(file["model"])), normalize(readNormalizer(file["normalizer"])),
+          preTokenize(readPreTokenizer(file["pre_tokenizer"])),
+          postProcess(readPostProcessor(file["post_processor"])),
+          added(file["added_tokens"], model.vocabulary, normalize) {
+        const Decoder decode = readDecoder(file["decoder"]);
+        for (const auto& [token, id] : model.vocabulary) {
+            bytes.emplace(id, decode(token));
+        }
+        for (const auto& [token, id] : added.vocabulary()) {
+            bytes.emplace(id, token);
+        }
+        for (const auto& entry : bytes) {
+            size = std::max(size, entry.first + 1);
+        }
+    }
+
+    void encodeWords(std::string_view normalizedText, TokenIds& ids) const {
+        for (const std::string& word : preTokenize({std::string(normalizedText)})) {
+            model.encode(word, ids);
+        }
+    }
+
+    Model model;
+    Normalizer normalize;
+    PreTokenizer preTokenize;
+    PostProcessor postProcess;
+    AddedTokens added;
+    std::unordered_map<TokenId, std::string> bytes;
+    TokenId size = 0;
+};
+
+Tokenizer Tokenizer::load(const Path& tokenizerJson) {
+    Tokenizer result;
+    result.m_pipeline = std::make_shared<const Pipeline>(Setting::load(tokenizerJson));
+    return result;
+}
+
+TokenIds Tokenizer::encode(std::string_view text, SpecialTokens special) const {
+    if (!isUtf8(text)) {
+        throw InputError("The text is not valid UTF-8.", "Convert it to UTF-8 and try again.");
+    }
+    const Pipeline& pipeline = *m_pipeline;
+    TokenIds ids;
+    const auto encodeWords = [&](std::string_view part) { pipeline.encodeWords(part, ids); };
+    pipeline.added.beforeNormalizing().scan(text, ids, [&](std::string_view part) {
+        pipeline.added.afterNormalizing().scan(pipeline.normalize(std::string(part)), ids,
+                                               encodeWords);
+    });
+    if (special == SpecialTokens::Add) {
+        return pipeline.postProcess(std::move(ids));
+    }
+    return ids;
+}
+
+std::string Tokenizer::bytes(TokenId id) const {
+    const auto found = m_pipeline->bytes.find(id);
+    return found == m_pipeline->bytes.end() ? std::string() : found->second;
+}
+
+std::string Tokenizer::decode(std::span<const TokenId> ids) const {
+    Utf8Stream stream;
+    std::string text;
+    for (const TokenId id : ids) {
+        text += stream.push(bytes(id));
+    }
+    return text + stream.finish();
+}
+
+std::optional<TokenId> Tokenizer::find(std::string_view token) const {
+    const auto id = findToken(m_pipeline->added.vocabulary(), token);
+    return id ? id : findToken(m_pipeline->model.vocabulary, token);
+}
+
+TokenId Tokenizer::size() const {
+    return m_pipeline->size;
+}
+
+} // namespace headway

@@ -1,0 +1,177 @@
+#include "core/text/tokenizer/bpe.h"
+
+#include "core/text/unicode.h"
+
+#include <queue>
+
+namespace headway::tokenizer {
+namespace {
+
+struct Merge {
+    int rank;
+    TokenId result;
+};
+
+std::uint64_t pairKey(TokenId left, TokenId right) {
+    return static_cast<std::uint64_t>(left) << 32 | static_cast<std::uint32_t>(right);
+}
+
+/// New files write a merge as a pair, and old ones as one text with a space in it.
+std::pair<std::string, std::string> readPair(const Setting& merge) {
+    if (merge.isText()) {
+        const std::string& text = merge.text();
+        if (const std::size_t space = text.find(' '); space != std::string::npos) {
+            return {text.substr(0, space), text.substr(space + 1)};
+        }
+    } else if (const std::vector<Setting> parts = merge.items(); parts.size() == 2) {
+        return {parts[0].text(), parts[1].text()};
+    }
+    merge.reject("is not a pair of tokens");
+}
+
+class Bpe {
+public:
+    explicit Bpe(const Setting& section)
+        : m_fuseUnknown(section["fuse_unk"].flag(false)),
+          m_wholeWordsFirst(section["ignore_merges"].flag(false)) {
+        const std::vector<Setting> tokens = section["vocab"].members();
+        m_vocabulary.reserve(tokens.size());
+        for (const Setting& token : tokens) {
+            m_vocabulary.emplace(token.key(), token.id());
+        }
+        if (const Setting unknown = section["unk_token"]; unknown.isSet()) {
+            m_unknown = findToken(m_vocabulary, unknown.text());
+        }
+        readMerges(section["merges"].items());
+    }
+
+    const Vocabulary& vocabulary() const { return m_vocabulary; }
+
+    void operator()(std::string_view word, TokenIds& ids) const {
+        if (const auto id = m_wholeWordsFirst ? findToken(m_vocabulary, word) : std::nullopt) {
+            ids.push_back(*id);
+            return;
+        }
+        std::vector<Symbol> symbols = spell(word);
+        mergeAll(symbols);
+        for (std::size_t i = 0; i < symbols.size(); i = symbols[i].next) {
+            ids.push_back(symbols[i].id);
+        }
+    }
+
+private:
+    /// A link in a list that lies in a vector. An index outside the vector ends the list.
+    struct Symbol {
+        TokenId id;
+        std::size_t previous;
+        std::size_t next;
+    };
+
+    struct Candidate {
+        int rank;
+        std::size_t left;
+        TokenId result;
+
+        auto operator<=>(const Candidate&) const = default;
+    };
+
+    static constexpr TokenId mergedAway = -1;
+
+    void readMerges(const std::vector<Setting>& merges) {
+        m_merges.reserve(merges.size());
+        int rank = 0;
+        for (const Setting& merge : merges) {
+            if (merge.isText() && merge.text().starts_with("#version")) {
+                continue;
+            }
+            const auto idOf = [&](const std::string& token) {
+                const auto found = m_vocabulary.find(token);
+                if (found == m_vocabulary.end()) {
+                    merge.reject("needs \"" + token + "\", which is not in the vocabulary");
+                }
+                return found->second;
+            };
+            const auto [left, right] = readPair(merge);
+            m_merges[pairKey(idOf(left), idOf(right))] = {rank++, idOf(left + right)};
+        }
+    }
+
+    /// A character outside the vocabulary becomes the unknown token, or is left out if there is
+    /// none. That is what the model saw in training.
+    std::vector<Symbol> spell(std::string_view word) const {
+        std::vector<Symbol> symbols;
+        symbols.reserve(word.size());
+        bool afterUnknown = false;
+        for (const std::string_view character : characters(word)) {
+            const auto known = findToken(m_vocabulary, character);
+            const auto id = known || (afterUnknown && m_fuseUnknown) ? known : m_unknown;
+            if (id) {
+                symbols.push_back({*id, symbols.size() - 1, symbols.size() + 1});
+            }
+            afterUnknown = !known;
+        }
+        return symbols;
+    }
+
+    const Merge* mergeAt(const std::vector<Symbol>& symbols, std::size_t left) const {
+        if (left >= symbols.size() || symbols[left].next >= symbols.size()) {
+            return nullptr;
+        }
+        const auto found = m_merges.find(pairKey(symbols[left].id, symbols[symbols[left].next].id));
+        return found == m_merges.end() ? nullptr : &found->second;
+    }
+
+    /// The heap keeps a word of n characters at n log n. Outdated entries are skipped as they come.
+    void mergeAll(std::vector<Symbol>& symbols) const {
+        std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> queue;
+        const auto offer = [&](std::size_t left) {
+            if (const Merge* merge = mergeAt(symbols, left)) {
+                queue.push({merge->rank, left, merge->result});
+            }
+        };
+        for (std::size_t i = 0; i < symbols.size(); ++i) {
+            offer(i);
+        }
+        while (!queue.empty()) {
+            const Candidate best = queue.top();
+            queue.pop();
+            const Merge* merge = mergeAt(symbols, best.left);
+            if (merge == nullptr || merge->result != best.result) {
+                continue;
+            }
+            Symbol& left = symbols[best.left];
+            Symbol& right = symbols[left.next];
+            left.id = best.result;
+            left.next = right.next;
+            right.id = mergedAway;
+            if (left.next < symbols.size()) {
+                symbols[left.next].previous = best.left;
+            }
+            offer(left.previous);
+            offer(best.left);
+        }
+    }
+
+    Vocabulary m_vocabulary;
+    std::unordered_map<std::uint64_t, Merge> m_merges;
+    std::optional<TokenId> m_unknown;
+    bool m_fuseUnknown;
+    bool m_wholeWordsFirst;
+};
+
+} // namespace
+
+Model readBpe(const Setting& section) {
+    for (const std::string option :
+         {"byte_fallback", "continuing_subword_prefix", "end_of_word_suffix", "dropout"}) {
+        if (section[option].isSet()) {
+            section.refuse("the BPE option \"" + option + "\"");
+        }
+    }
+    Bpe bpe(section);
+    Model model{bpe.vocabulary(), {}};
+    model.encode = std::move(bpe);
+    return model;
+}
+
+} // namespace headway::tokenizer

@@ -1,0 +1,99 @@
+#include "core/text/tokenizer/pattern.h"
+
+#include "core/base/error.h"
+#include "core/text/tokenizer/regex_dialect.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#include <array>
+#include <memory>
+
+namespace headway::tokenizer {
+namespace {
+
+PCRE2_SPTR units(std::string_view text) {
+    return reinterpret_cast<PCRE2_SPTR>(text.data());
+}
+
+std::string describe(int error) {
+    std::array<PCRE2_UCHAR, 256> message{};
+    pcre2_get_error_message(error, message.data(), message.size());
+    return reinterpret_cast<const char*>(message.data());
+}
+
+std::vector<Match> findMatches(const pcre2_code* code, std::string_view text) {
+    const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> data(
+        pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
+    std::vector<Match> matches;
+    std::size_t from = 0;
+    // A check for UTF-8 would read the rest of the text again at every match.
+    const auto search = [&](std::uint32_t options) {
+        return pcre2_match(code, units(text), text.size(), from, options | PCRE2_NO_UTF_CHECK,
+                           data.get(), nullptr);
+    };
+    while (from < text.size()) {
+        int status = search(0);
+        if (status == PCRE2_ERROR_JIT_STACKLIMIT) {
+            status = search(PCRE2_NO_JIT);
+        }
+        if (status == PCRE2_ERROR_NOMATCH) {
+            break;
+        }
+        if (status < 0) {
+            throw InputError("The tokenizer's pattern gave up on a text (" + describe(status) +
+                                 ").",
+                             "Shorten the text's longest run of like characters.");
+        }
+        const PCRE2_SIZE* offsets = pcre2_get_ovector_pointer(data.get());
+        // An empty match where the last one ended does not count, and the search moves on.
+        if (!matches.empty() && matches.back().end == offsets[1]) {
+            from += firstUnit(text.substr(from)).length;
+        } else {
+            matches.push_back({offsets[0], offsets[1]});
+            from = offsets[1];
+        }
+    }
+    return matches;
+}
+
+Pattern compile(std::string_view source, std::uint32_t options, const Setting& origin) {
+    int error = 0;
+    PCRE2_SIZE offset = 0;
+    const std::shared_ptr<pcre2_code> code(
+        pcre2_compile(units(source), source.size(), options | PCRE2_UTF, &error, &offset, nullptr),
+        pcre2_code_free);
+    if (!code) {
+        origin.reject("is not a usable regular expression (" + describe(error) + ")");
+    }
+    // Where there is no JIT this fails, and matching is only slower.
+    pcre2_jit_compile(code.get(), PCRE2_JIT_COMPLETE);
+    return {[code](std::string_view text) { return findMatches(code.get(), text); }};
+}
+
+} // namespace
+
+Pattern Pattern::regex(std::string_view source, const Setting& origin) {
+    // In Oniguruma, ^ and $ always match at each line feed.
+    return compile("(*LF)" + toPcre2(source, origin), PCRE2_UCP | PCRE2_MULTILINE, origin);
+}
+
+Pattern Pattern::literal(std::string_view text, const Setting& origin) {
+    return compile(text, PCRE2_LITERAL, origin);
+}
+
+Pattern Pattern::character(CharacterTest test) {
+    return {[test](std::string_view text) {
+        std::vector<Match> matches;
+        for (std::size_t at = 0; at < text.size();) {
+            const Utf8Unit unit = firstUnit(text.substr(at));
+            if (test(unit.code)) {
+                matches.push_back({at, at + unit.length});
+            }
+            at += unit.length;
+        }
+        return matches;
+    }};
+}
+
+} // namespace headway::tokenizer

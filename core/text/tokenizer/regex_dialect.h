@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/text/setting.h"
+
+#include <string>
+#include <string_view>
+
+namespace headway::tokenizer {
+
+/// Rewrites an Oniguruma pattern so that it means the same to PCRE2. What the two read differently
+/// and is not rewritten is refused through `origin`.
+std::string toPcre2(std::string_view source, const Setting& origin);
+
+} // namespace headway::tokenizer

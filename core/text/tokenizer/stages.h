@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/text/setting.h"
+#include "core/text/tokenizer/vocabulary.h"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace headway::tokenizer {
+
+// The stages of a tokenizer, in the order that a text meets them. Each is read from its section of
+// tokenizer.json through a table in stages.cpp, and keeps no state between calls.
+
+using Normalizer = std::function<std::string(std::string)>;
+
+/// Never holds an empty word.
+using Words = std::vector<std::string>;
+using PreTokenizer = std::function<Words(Words)>;
+
+struct Model {
+    Vocabulary vocabulary;
+    /// Appends the ids of one word.
+    std::function<void(std::string_view word, TokenIds& ids)> encode;
+};
+
+using PostProcessor = std::function<TokenIds(TokenIds)>;
+
+/// The bytes that a token of the vocabulary stands for.
+using Decoder = std::function<std::string(std::string_view token)>;
+
+Normalizer readNormalizer(const Setting& section);
+PreTokenizer readPreTokenizer(const Setting& section);
+Model readModel(const Setting& section);
+PostProcessor readPostProcessor(const Setting& section);
+Decoder readDecoder(const Setting& section);
+
+} // namespace headway::tokenizer
