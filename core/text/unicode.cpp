@@ -136,6 +136,10 @@ bool isPunctuation(char32_t code) {
                         code < 0x80 ? UTF8PROC_CATEGORY_SO : UTF8PROC_CATEGORY_PO);
 }
 
+bool isPrintable(char32_t code) {
+    return code == ' ' || inCategories(code, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_SO);
+}
+
 bool isWordCharacter(char32_t code) {
     const bool enclosedLetter = within(code, 0x24B6, 0x24E9) || within(code, 0x1F130, 0x1F149) ||
                                 within(code, 0x1F150, 0x1F169) || within(code, 0x1F170, 0x1F189);

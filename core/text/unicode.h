@@ -30,6 +30,8 @@ bool isWhiteSpace(char32_t code);
 bool isNumeric(char32_t code);
 /// Includes the ASCII symbols, such as $ and +.
 bool isPunctuation(char32_t code);
+/// Neither a control, format, private or unassigned character, nor a space other than U+0020.
+bool isPrintable(char32_t code);
 /// Letters, marks, digits and connectors: `\w` of Unicode's Technical Standard 18.
 bool isWordCharacter(char32_t code);
 

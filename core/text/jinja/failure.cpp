@@ -1,0 +1,32 @@
+#include "core/text/jinja/failure.h"
+
+#include "core/base/error.h"
+
+namespace headway::jinja {
+
+void fail(const std::string& fault) {
+    throw InputError("The model's chat template " + fault + ".",
+                     "Choose another prompt template, such as \"qa\".");
+}
+
+void failSyntax(int line, const std::string& fault) {
+    fail("cannot be read at line " + std::to_string(line) + ": " + fault);
+}
+
+void refuse(const std::string& construct) {
+    fail("uses " + construct + ", which Headway does not implement");
+}
+
+void checkSize(std::size_t bytes) {
+    if (bytes > 16'000'000) {
+        fail("builds more than 16 MB of text");
+    }
+}
+
+void checkNesting(int depth) {
+    if (depth > 150) {
+        fail("nests too deeply");
+    }
+}
+
+} // namespace headway::jinja

@@ -1,0 +1,193 @@
+#include "core/base/format.h"
+#include "core/base/json.h"
+#include "core/hub/model_files.h"
+#include "core/text/tokenizer.h"
+#include "tests/support/checks.h"
+#include "tests/support/paths.h"
+#include "tests/support/suite.h"
+
+#include <future>
+
+using namespace headway;
+
+namespace {
+
+Json readFixture(const std::string& name) {
+    return readJsonFile(test::fixture("text/" + name + ".json"));
+}
+
+Tokenizer small(const std::string& name) {
+    return Tokenizer::load(test::fixture("text/" + name + "_tokenizer.json"));
+}
+
+/// A small tokenizer with a JSON merge patch applied.
+Tokenizer patched(const std::string& patch) {
+    Json file = readFixture("bos_tokenizer");
+    file.merge_patch(Json::parse(patch));
+    const test::ScratchFolder folder;
+    return Tokenizer::load(folder.write("tokenizer.json", file.dump()));
+}
+
+Tokenizer splittingAt(const std::string& regex) {
+    return patched(concat(R"({"pre_tokenizer": {"type": "Split", "behavior": "Isolated", )",
+                          R"("pattern": {"Regex": )", Json(regex).dump(), "}}}"));
+}
+
+std::string spelled(const TokenIds& ids) {
+    std::string text;
+    for (const TokenId id : ids) {
+        text += (text.empty() ? "" : " ") + std::to_string(id);
+    }
+    return text;
+}
+
+/// The low 24 bits of the CRC-32, as in make_text_fixtures.py.
+std::uint32_t checksum(const TokenIds& ids) {
+    std::uint32_t crc = ~0U;
+    for (const char byte : spelled(ids)) {
+        crc ^= static_cast<unsigned char>(byte);
+        for (int bit = 0; bit < 8; ++bit) {
+            crc = crc >> 1 ^ (crc & 1U) * 0xEDB88320U;
+        }
+    }
+    return ~crc & 0xFFFFFFU;
+}
+
+} // namespace
+
+class TokenizerTest : public QObject {
+    Q_OBJECT
+private slots:
+    void initTestCase() {
+        m_texts = readFixture("texts").get<std::vector<std::string>>();
+        QVERIFY(m_texts.size() >= 4000);
+    }
+
+    void hubTokenizersMatchPython_data() {
+        QTest::addColumn<QString>("model");
+        QTest::newRow("gpt2") << "openai-community/gpt2";
+        QTest::newRow("smollm2") << "HuggingFaceTB/SmolLM2-135M-Instruct";
+    }
+
+    void hubTokenizersMatchPython() {
+        QFETCH(QString, model);
+        Path file;
+        FETCH_OR_SKIP(file =
+                          ModelFiles::open(model.toStdString(), "", {}).fetch("tokenizer.json", {}))
+        const Tokenizer tokenizer = Tokenizer::load(file);
+        const Json expected = readFixture(concat(QTest::currentDataTag(), "_expected"));
+        QCOMPARE(tokenizer.size(), expected.at("size").get<TokenId>());
+        for (std::size_t i = 0; i < m_texts.size(); ++i) {
+            const TokenIds ids = tokenizer.encode(m_texts[i]);
+            QVERIFY2(ids == expected.at("ids").at(i).get<TokenIds>(), report(i, ids).c_str());
+        }
+        QVERIFY(!expected.at("decoded").empty());
+        for (const Json& row : expected.at("decoded")) {
+            QCOMPARE(tokenizer.decode(row[0].get<TokenIds>()), row[1].get<std::string>());
+        }
+    }
+
+    void awkwardOptionsMatchPython_data() {
+        QTest::addColumn<QString>("name");
+        for (const char* name : {"bos", "added", "digits", "merging", "patterns"}) {
+            QTest::newRow(name) << name;
+        }
+    }
+
+    void awkwardOptionsMatchPython() {
+        QFETCH(QString, name);
+        const Tokenizer tokenizer = small(name.toStdString());
+        const Json expected = readFixture(name.toStdString() + "_expected");
+        QCOMPARE(tokenizer.size(), expected.at("size").get<TokenId>());
+        for (std::size_t i = 0; i < m_texts.size(); ++i) {
+            const TokenIds ids = tokenizer.encode(m_texts[i]);
+            QVERIFY2(checksum(ids) == expected.at("checksums").at(i).get<std::uint32_t>(),
+                     report(i, ids).c_str());
+        }
+    }
+
+    void specialTokensCanBeOmitted() {
+        const Tokenizer tokenizer = small("added");
+        QCOMPARE(tokenizer.decode(tokenizer.encode("hi")), "<s> hi</s></s>");
+        QCOMPARE(tokenizer.decode(tokenizer.encode("hi", SpecialTokens::Omit)), " hi");
+    }
+
+    void tokensAreLookedUpBothWays() {
+        const Tokenizer tokenizer = small("added");
+        QCOMPARE(tokenizer.find("</s>").value_or(-1), 1);
+        QCOMPARE(tokenizer.bytes(tokenizer.find("Ġ").value_or(-1)), " ");
+        QCOMPARE(tokenizer.bytes(tokenizer.find("CAFÉ").value_or(-1)), "CAFÉ");
+        QVERIFY(!tokenizer.find("no such token"));
+        QCOMPARE(tokenizer.bytes(tokenizer.size()), "");
+        QCOMPARE(tokenizer.bytes(-1), "");
+    }
+
+    void longRunsComeBackWhole() {
+        const Tokenizer tokenizer = small("bos");
+        for (const std::string_view unit : {" ", "\n", " \n", "the", "7", "!", "東", "<s"}) {
+            std::string text;
+            while (text.size() < 200'000) {
+                text += unit;
+            }
+            text += "x";
+            QVERIFY(tokenizer.decode(tokenizer.encode(text, SpecialTokens::Omit)) == text);
+        }
+    }
+
+    void threadsShareOneTokenizer() {
+        const Tokenizer tokenizer = small("bos");
+        const auto encodeAll = [&] { return tokenizer.encode(join(m_texts, "</s>")); };
+        auto first = std::async(std::launch::async, encodeAll);
+        auto second = std::async(std::launch::async, encodeAll);
+        const TokenIds expected = encodeAll();
+        QVERIFY(first.get() == expected);
+        QVERIFY(second.get() == expected);
+    }
+
+    void textMustBeUtf8() {
+        const Tokenizer tokenizer = small("bos");
+        for (const char* text : {"caf\xE9", "\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80"}) {
+            VERIFY_REFUSED("UTF-8", tokenizer.encode(text));
+        }
+    }
+
+    void unimplementedPartsAreRefusedByName() {
+        VERIFY_REFUSED("WordPiece", patched(R"({"model": {"type": "WordPiece"}})"));
+        VERIFY_REFUSED("Unigram",
+                       patched(R"({"model": {"type": null, "merges": null, "vocab": []}})"));
+        VERIFY_REFUSED("byte_fallback", patched(R"({"model": {"byte_fallback": true}})"));
+        VERIFY_REFUSED("dropout", patched(R"({"model": {"dropout": 0.1}})"));
+        VERIFY_REFUSED("end_of_word_suffix", patched(R"({"model": {"end_of_word_suffix": "_"}})"));
+        VERIFY_REFUSED("Precompiled", patched(R"({"normalizer": {"type": "Precompiled"}})"));
+        VERIFY_REFUSED("Metaspace",
+                       patched(R"({"pre_tokenizer": {"pretokenizers": [{"type": "Metaspace"}]}})"));
+        VERIFY_REFUSED("BertProcessing",
+                       patched(R"({"post_processor": {"type": "BertProcessing"}})"));
+        VERIFY_REFUSED("CTC", patched(R"({"decoder": {"type": "CTC"}})"));
+        VERIFY_REFUSED("\\h", splittingAt("\\h+"));
+        VERIFY_REFUSED("&&", splittingAt("[a-z&&b]"));
+        VERIFY_REFUSED("}+", splittingAt("\\p{N}{1,3}+"));
+    }
+
+    void faultyFilesNameThePlace() {
+        VERIFY_REFUSED("\"model\" is missing", patched(R"({"model": null})"));
+        VERIFY_REFUSED("the content is not an object", patched("[]"));
+        VERIFY_REFUSED("\"vocab.a\" is not a token id",
+                       patched(R"({"model": {"vocab": {"a": -1}}})"));
+        VERIFY_REFUSED("not in the vocabulary", patched(R"({"model": {"merges": ["a nope"]}})"));
+        VERIFY_REFUSED("\"merges.0\" is not a pair", patched(R"({"model": {"merges": [["a"]]}})"));
+        VERIFY_REFUSED("\"added_tokens\" is not a list", patched(R"({"added_tokens": 3})"));
+        VERIFY_REFUSED("regular expression", splittingAt("(a"));
+        VERIFY_REFUSED("regular expression", splittingAt("\\p{L"));
+    }
+
+private:
+    std::string report(std::size_t text, const TokenIds& ids) const {
+        return concat(Json(m_texts[text]).dump(-1, ' ', true), " gave ", spelled(ids));
+    }
+
+    std::vector<std::string> m_texts;
+};
+
+HEADWAY_SUITE(TokenizerTest)
+#include "tokenizer_test.moc"
