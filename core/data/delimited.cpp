@@ -1,0 +1,124 @@
+#include "core/data/delimited.h"
+
+#include "core/base/format.h"
+#include "core/data/fields.h"
+#include "core/data/header.h"
+#include "core/data/messages.h"
+
+#include <algorithm>
+
+namespace headway {
+namespace {
+
+constexpr std::int64_t lastHeaderLine = 100;
+
+struct Start {
+    Header header;
+    char delimiter = ',';
+    std::size_t offset = 0;
+    std::int64_t line = 0;
+};
+
+bool isBlank(const std::string& field) {
+    return trimmed(field).empty();
+}
+
+Start findHeader(std::string_view text, const std::vector<Layout>& layouts, Table& table) {
+    std::string delimiters = ",\t;|";
+    Tally skipped;
+    std::string_view first;
+    std::size_t offset = 0;
+    for (std::int64_t line = 1; line <= lastHeaderLine && offset < text.size(); ++line) {
+        const std::string_view content = text.substr(offset, text.find('\n', offset) - offset);
+        const std::string_view hint = content.substr(content.starts_with('"') ? 1 : 0, 5);
+        if (hint.size() == 5 && asciiLower(hint).starts_with("sep=")) {
+            delimiters.insert(0, 1, hint.back());
+        } else if (content.find_first_not_of(delimiters + " \"") != std::string_view::npos) {
+            for (const char delimiter : delimiters) {
+                const SplitText split = splitFields(content, delimiter, Quoting::Standard, line);
+                if (const auto header =
+                        matchHeader(split.records.front().fields, layouts, table.source, line)) {
+                    skipped.report("Lines above the header that were skipped", table.notes);
+                    return {*header, delimiter, offset, line};
+                }
+            }
+            skipped.add(line);
+            first = first.empty() ? content : first;
+        }
+        offset += content.size() + 1;
+    }
+    throw InputError(
+        concat(table.source, " has no header that names the needed columns; it starts with ",
+               excerpt(first), "."),
+        concat("Start it with a line that names these columns: ", describe(layouts), "."));
+}
+
+SplitText splitFrom(const Start& start, std::string_view text, const std::string& source) {
+    text.remove_prefix(start.offset);
+    SplitText split = splitFields(text, start.delimiter, Quoting::Standard, start.line);
+    // Many programs write TSV with no quoting at all. One odd quote shows that this one did.
+    if (start.delimiter == '\t' && split.firstOddQuote) {
+        return splitFields(text, start.delimiter, Quoting::None, start.line);
+    }
+    if (split.firstBrokenQuote) {
+        throw errorAt(source, *split.firstBrokenQuote, "a quoted text is not closed properly.",
+                      "End it with a quote, and write each quote inside it twice (\"\").");
+    }
+    return split;
+}
+
+Row rowOf(SplitText::Record& record, const Header& header, const Layout& layout,
+          const std::string& source) {
+    Row row{record.line, std::vector<Cell>(layout.size())};
+    for (std::size_t column = 0; column < layout.size(); ++column) {
+        const std::optional<std::size_t> place = header.places[column];
+        if (!place) {
+            continue;
+        }
+        row.cells[column].kind = Cell::Kind::Text;
+        if (*place < record.fields.size()) {
+            row.cells[column].text = std::move(record.fields[*place]);
+        } else if (layout[column].required) {
+            throw errorAt(
+                source, record.line,
+                concat("the row ends before its ", layout[column].names.front(), "."),
+                "Complete the row. A text with a line break in it needs quotes around it.");
+        }
+    }
+    return row;
+}
+
+} // namespace
+
+void readDelimited(std::string_view text, const std::vector<Layout>& layouts, Table& table) {
+    const Start start = findHeader(text, layouts, table);
+    table.layout = start.header.layout;
+    SplitText split = splitFrom(start, text, table.source);
+    const std::vector<std::string> names = split.records.front().fields;
+    Tally comments;
+    for (SplitText::Record& record : split.records) {
+        const std::vector<std::string>& fields = record.fields;
+        // The header comes again where files were joined end to end.
+        if (fields == names || std::ranges::all_of(fields, isBlank)) {
+            continue;
+        }
+        if (fields.size() == 1 && names.size() > 1 && fields.front().starts_with('#')) {
+            comments.add(record.line);
+            continue;
+        }
+        if (fields.size() > names.size() &&
+            !std::all_of(fields.begin() + std::ssize(names), fields.end(), isBlank)) {
+            throw errorAt(
+                table.source, record.line,
+                concat("the row has ", fields.size(), " cells, but the header has ", names.size(),
+                       "."),
+                concat("Put quotes around a text that has ",
+                       start.delimiter == '\t' ? "a tab" : concat("\"", start.delimiter, "\""),
+                       " in it."));
+        }
+        table.rows.push_back(rowOf(record, start.header, layouts[table.layout], table.source));
+    }
+    comments.report("Comment lines that were skipped", table.notes);
+}
+
+} // namespace headway

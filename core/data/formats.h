@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/data/dataset.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace headway {
+
+/// An example whose group is still a name, because groups are formed across files.
+struct UngroupedExample {
+    Example example;
+    std::string group; ///< Empty if the file gives it none.
+};
+
+struct FileExamples {
+    std::vector<UngroupedExample> examples;
+    std::vector<std::string> notes;
+};
+
+/// Reads a file in any known format, which its columns tell. There may be no examples.
+FileExamples readExamples(std::string_view bytes, const std::string& source);
+
+} // namespace headway

@@ -1,0 +1,72 @@
+#include "core/data/labels.h"
+
+#include "core/base/format.h"
+#include "core/data/encoding.h"
+#include "core/data/messages.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <optional>
+
+namespace headway {
+namespace {
+
+/// The last four pairs are how spreadsheets in other languages save TRUE and FALSE.
+constexpr std::array<std::array<std::string_view, 2>, 10> falseAndTrue{{
+    {"false", "true"},
+    {"f", "t"},
+    {"no", "yes"},
+    {"n", "y"},
+    {"incorrect", "correct"},
+    {"negative", "positive"},
+    {"falsch", "wahr"},
+    {"faux", "vrai"},
+    {"falso", "verdadero"},
+    {"onwaar", "waar"},
+}};
+
+/// 1, 0 or -1.
+std::optional<int> valueOf(std::string word) {
+    if (word.ends_with('.')) {
+        word.pop_back();
+    }
+    for (const auto& [no, yes] : falseAndTrue) {
+        if (word == no || word == yes) {
+            return word == yes ? 1 : 0;
+        }
+    }
+    if (constexpr std::string_view minusSign = "\u2212"; word.starts_with(minusSign)) {
+        word.replace(0, minusSign.size(), "-");
+    }
+    std::ranges::replace(word, ',', '.');
+    const char* end = word.data() + word.size();
+    double number = 0;
+    const auto result = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, number);
+    if (result.ec == std::errc() && result.ptr == end &&
+        (number == 1 || number == 0 || number == -1)) {
+        return static_cast<int>(number);
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+int LabelReader::read(std::string_view text, std::int64_t line) {
+    const auto value = valueOf(folded(text));
+    if (!value) {
+        throw errorAt(m_source, line,
+                      concat("the label ", excerpt(text), " is neither true nor false."),
+                      "Write labels as 1 and 0, true and false, or yes and no.");
+    }
+    m_sawFalse = m_sawFalse || *value == 0;
+    m_sawMinusOne = m_sawMinusOne || *value == -1;
+    if (m_sawFalse && m_sawMinusOne) {
+        throw errorAt(m_source, line,
+                      "the labels include both 0 and -1, so -1 may mean false or unlabelled.",
+                      "Remove the unlabelled rows, or write false in one way.");
+    }
+    return *value == 1 ? 1 : 0;
+}
+
+} // namespace headway

@@ -1,0 +1,39 @@
+#include "core/data/messages.h"
+
+#include "core/base/format.h"
+
+#include <algorithm>
+
+namespace headway {
+
+InputError errorAt(const std::string& source, std::int64_t line, const std::string& problem,
+                   const std::string& remedy) {
+    return {concat(source, ", line ", line, ": ", problem), remedy};
+}
+
+std::string excerpt(std::string_view text) {
+    std::size_t end = std::min<std::size_t>(text.size(), 60);
+    // Never cut inside a UTF-8 character.
+    while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0) == 0x80) {
+        ++end;
+    }
+    std::string start(text.substr(0, end));
+    std::ranges::replace_if(
+        start, [](unsigned char c) { return c < ' '; }, ' ');
+    return concat("\"", start, end < text.size() ? "…\"" : "\"");
+}
+
+void Tally::add(std::int64_t line) {
+    if (m_count++ == 0) {
+        m_firstLine = line;
+    }
+}
+
+void Tally::report(const std::string& what, std::vector<std::string>& notes) const {
+    if (m_count > 0) {
+        notes.push_back(concat(what, ": ", m_count, " (", m_count > 1 ? "the first " : "",
+                               "on line ", m_firstLine, ")."));
+    }
+}
+
+} // namespace headway

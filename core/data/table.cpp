@@ -1,0 +1,50 @@
+#include "core/data/table.h"
+
+#include "core/base/format.h"
+#include "core/data/delimited.h"
+#include "core/data/encoding.h"
+#include "core/data/json_records.h"
+#include "core/data/messages.h"
+
+namespace headway {
+namespace {
+
+bool isJson(std::string_view text, const std::string& source) {
+    const std::string name = asciiLower(source);
+    if (name.ends_with(".json") || name.ends_with(".jsonl") || name.ends_with(".ndjson")) {
+        return true;
+    }
+    // A bracket alone does not tell: a table's title may start with one.
+    if (text.starts_with('[')) {
+        text = trimmed(text.substr(1));
+    }
+    return text.starts_with('{') && trimmed(text.substr(1)).starts_with('"');
+}
+
+} // namespace
+
+const std::string& Table::text(const Row& row, std::size_t column) const {
+    const Cell& cell = row.cells.at(column);
+    if (cell.kind != Cell::Kind::Text && cell.kind != Cell::Kind::Absent) {
+        throw errorAt(source, row.line, "a list or an object stands where one value belongs.",
+                      "Give each example its own object, with plain values.");
+    }
+    return cell.text;
+}
+
+Table readTable(std::string_view bytes, const std::string& source,
+                const std::vector<Layout>& layouts) {
+    Table table{source};
+    const std::string text = decodeText(bytes, source, table.notes);
+    if (trimmed(text).empty()) {
+        return table;
+    }
+    if (isJson(trimmed(text), source)) {
+        readJsonRecords(text, layouts, table);
+    } else {
+        readDelimited(text, layouts, table);
+    }
+    return table;
+}
+
+} // namespace headway

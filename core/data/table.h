@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace headway {
+
+struct Column {
+    /// The first of these that the file has is used. Case, spaces and punctuation do not matter.
+    std::vector<std::string> names;
+    bool required = true;
+};
+
+/// The columns by which one kind of file is known. A file may have others, in any order.
+using Layout = std::vector<Column>;
+
+struct Cell {
+    enum class Kind {
+        Absent, ///< The file has no such optional column.
+        Text,   ///< Also a JSON number or boolean, as written, and null, as empty text.
+        List,
+        Map,
+        Deep, ///< A list or map with others inside it.
+    };
+    struct Item {
+        std::string key; ///< Empty in a list.
+        std::string text;
+    };
+
+    Kind kind = Kind::Absent;
+    std::string text;
+    std::vector<Item> items; ///< In the file's order.
+};
+
+struct Row {
+    std::int64_t line = 0;   ///< Where it starts, counted from 1.
+    std::vector<Cell> cells; ///< One for each column of the layout.
+};
+
+struct Table {
+    std::string source;
+    std::size_t layout = 0; ///< Which of the layouts the file has.
+    std::vector<Row> rows;  ///< Without the empty ones.
+    std::vector<std::string> notes;
+
+    /// Throws InputError if the cell is a list or a map.
+    const std::string& text(const Row& row, std::size_t column) const;
+};
+
+/// Reads CSV, TSV, JSONL or a JSON array of objects, as people save them, by the first layout that
+/// fits. `source` names the file in messages. Throws InputError, with the line, if none fits or
+/// the file is ambiguous.
+Table readTable(std::string_view bytes, const std::string& source,
+                const std::vector<Layout>& layouts);
+
+} // namespace headway
