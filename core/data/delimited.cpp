@@ -23,6 +23,11 @@ bool isBlank(const std::string& field) {
     return trimmed(field).empty();
 }
 
+/// A table copied from a Markdown page may still have its fences.
+bool isComment(const std::string& line) {
+    return line.starts_with('#') || line.starts_with("```");
+}
+
 Start findHeader(std::string_view text, const std::vector<Layout>& layouts, Table& table) {
     std::string delimiters = ",\t;|";
     Tally skipped;
@@ -102,7 +107,7 @@ void readDelimited(std::string_view text, const std::vector<Layout>& layouts, Ta
         if (fields == names || std::ranges::all_of(fields, isBlank)) {
             continue;
         }
-        if (fields.size() == 1 && names.size() > 1 && fields.front().starts_with('#')) {
+        if (fields.size() == 1 && names.size() > 1 && isComment(fields.front())) {
             comments.add(record.line);
             continue;
         }

@@ -31,7 +31,7 @@ void readLabelledText(const Row& row, Reading& reading) {
         reading.emptyTexts.add(row.line);
         return;
     }
-    if (trimmed(label).empty()) {
+    if (isMissingLabel(label)) {
         reading.unlabelled.add(row.line);
         return;
     }

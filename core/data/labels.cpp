@@ -52,6 +52,11 @@ std::optional<int> valueOf(std::string word) {
 
 } // namespace
 
+bool isMissingLabel(std::string_view text) {
+    constexpr std::array marks{"", "na", "n/a", "#n/a", "nan", "null"};
+    return std::ranges::count(marks, folded(text)) > 0;
+}
+
 int LabelReader::read(std::string_view text, std::int64_t line) {
     const auto value = valueOf(folded(text));
     if (!value) {

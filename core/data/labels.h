@@ -7,6 +7,9 @@
 
 namespace headway {
 
+/// Empty, or the way in which R, pandas or a spreadsheet writes a missing value.
+bool isMissingLabel(std::string_view text);
+
 /// Reads the labels of one file, in the spellings that people and spreadsheets use.
 class LabelReader {
 public:
