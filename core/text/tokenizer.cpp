@@ -17,9 +17,10 @@ struct Tokenizer::Pipeline {
         : model(readModel(file["model"])), normalize(readNormalizer(file["normalizer"])),
           preTokenize(readPreTokenizer(file["pre_tokenizer"])),
           postProcess(readPostProcessor(file["post_processor"])),
-          added(file["added_tokens"], model.vocabulary, normalize) {
+          added(file["added_tokens"], *model.vocabulary, normalize) {
         const Decoder decode = readDecoder(file["decoder"]);
-        for (const auto& [token, id] : model.vocabulary) {
+        bytes.reserve(model.vocabulary->size() + added.vocabulary().size());
+        for (const auto& [token, id] : *model.vocabulary) {
             bytes.emplace(id, decode(token));
         }
         for (const auto& [token, id] : added.vocabulary()) {
@@ -84,7 +85,7 @@ std::string Tokenizer::decode(std::span<const TokenId> ids) const {
 
 std::optional<TokenId> Tokenizer::find(std::string_view token) const {
     const auto id = findToken(m_pipeline->added.vocabulary(), token);
-    return id ? id : findToken(m_pipeline->model.vocabulary, token);
+    return id ? id : findToken(*m_pipeline->model.vocabulary, token);
 }
 
 TokenId Tokenizer::size() const {

@@ -47,7 +47,7 @@ public:
 
     const Vocabulary& vocabulary() const { return m_vocabulary; }
 
-    void operator()(std::string_view word, TokenIds& ids) const {
+    void encode(std::string_view word, TokenIds& ids) const {
         if (const auto id = m_wholeWordsFirst ? findToken(m_vocabulary, word) : std::nullopt) {
             ids.push_back(*id);
             return;
@@ -72,7 +72,9 @@ private:
         std::size_t left;
         TokenId result;
 
-        auto operator<=>(const Candidate&) const = default;
+        bool operator>(const Candidate& other) const {
+            return std::pair(rank, left) > std::pair(other.rank, other.left);
+        }
     };
 
     static constexpr TokenId mergedAway = -1;
@@ -168,10 +170,9 @@ Model readBpe(const Setting& section) {
             section.refuse("the BPE option \"" + option + "\"");
         }
     }
-    Bpe bpe(section);
-    Model model{bpe.vocabulary(), {}};
-    model.encode = std::move(bpe);
-    return model;
+    const auto bpe = std::make_shared<const Bpe>(section);
+    return {{bpe, &bpe->vocabulary()},
+            [bpe](std::string_view word, TokenIds& ids) { bpe->encode(word, ids); }};
 }
 
 } // namespace headway::tokenizer

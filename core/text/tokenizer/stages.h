@@ -4,6 +4,7 @@
 #include "core/text/tokenizer/vocabulary.h"
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,7 @@ using Words = std::vector<std::string>;
 using PreTokenizer = std::function<Words(Words)>;
 
 struct Model {
-    Vocabulary vocabulary;
+    std::shared_ptr<const Vocabulary> vocabulary;
     /// Appends the ids of one word.
     std::function<void(std::string_view word, TokenIds& ids)> encode;
 };
