@@ -76,14 +76,18 @@ void replaceFile(const Path& file, const std::function<void(const Path&)>& write
     }
 }
 
-void writeFile(const Path& file, std::string_view content) {
+void streamToFile(const Path& file, const std::function<void(std::ostream&)>& write) {
     replaceFile(file, [&](const Path& temporary) {
         std::ofstream out;
         out.exceptions(std::ios::failbit | std::ios::badbit);
         out.open(temporary, std::ios::binary);
-        out.write(content.data(), static_cast<std::streamsize>(content.size()));
+        write(out);
         out.close();
     });
+}
+
+void writeFile(const Path& file, std::string_view content) {
+    streamToFile(file, [&](std::ostream& out) { out << content; });
 }
 
 std::optional<std::string> environment(const char* name) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,7 @@ std::string readFile(const Path& file);
 /// Has `write` fill a temporary file beside `file`, then renames it into place, so that a failure
 /// leaves neither half a file nor a damaged older one. Missing folders are created.
 void replaceFile(const Path& file, const std::function<void(const Path& temporary)>& write);
+void streamToFile(const Path& file, const std::function<void(std::ostream&)>& write);
 void writeFile(const Path& file, std::string_view content);
 
 /// The variable's value, unless it is unset or empty.

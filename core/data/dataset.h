@@ -26,6 +26,8 @@ struct Dataset {
     std::vector<std::string> groups; ///< Names, in order of first appearance.
     std::vector<std::string> notes;  ///< What was dropped or merged while reading, with counts.
 
+    bool operator==(const Dataset&) const = default;
+
     int positives() const;
     /// Whether every example is an answer to a question.
     bool hasQuestions() const;

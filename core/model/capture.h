@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/base/array.h"
+#include "core/base/progress.h"
+#include "core/model/decoder.h"
+
+#include <string>
+#include <vector>
+
+namespace headway {
+
+/// Every head's activation at the last token of each text, as [L·H, N, d]: a head's rows lie
+/// together, the way probes read them. A prefix that texts share is computed once.
+Array captureLastTokens(const Decoder& decoder, const std::vector<TokenIds>& texts,
+                        const std::string& stage, const Progress& progress);
+
+/// Heads [T, L, H, d] and logits [T, V] at every token of one text. `shift`, if not null, applies
+/// from position `shiftFrom` on.
+PassResult captureText(const Decoder& decoder, const TokenIds& text, const Array* shift,
+                       std::int64_t shiftFrom, const Progress& progress);
+
+} // namespace headway

@@ -1,0 +1,75 @@
+#include "core/model/checkpoint_torch.h"
+
+#include "core/base/error.h"
+#include "core/base/fingerprint.h"
+#include "core/base/format.h"
+
+#include <ATen/ops/empty.h>
+
+#include <algorithm>
+
+namespace headway {
+namespace {
+
+/// Old checkpoints call a LayerNorm's tensors gamma and beta.
+std::string plainName(std::string name, const std::string& prefix) {
+    if (name.starts_with(prefix)) {
+        name.erase(0, prefix.size());
+    }
+    if (name.ends_with(".gamma") || name.ends_with(".beta")) {
+        const char* modern = name.ends_with(".gamma") ? ".weight" : ".bias";
+        name.replace(name.rfind('.'), std::string::npos, modern);
+    }
+    return name;
+}
+
+} // namespace
+
+Checkpoint::Checkpoint(const std::vector<Path>& files, const std::string& prefix) {
+    for (const Path& file : files) {
+        m_folder = file.parent_path();
+        for (const auto& [name, tensor] : readSafetensorsHeader(file)) {
+            m_tensors.emplace(plainName(name, prefix), tensor);
+        }
+    }
+}
+
+at::Tensor Checkpoint::read(const std::string& name, const Shape& shape) {
+    static const std::map<std::string, at::ScalarType> types{
+        {"F32", at::kFloat}, {"F16", at::kHalf}, {"BF16", at::kBFloat16}};
+    const std::string remedy = "Check that config.json and the weights belong to one model.";
+    if (!has(name)) {
+        throw InputError(concat("The weights in ", m_folder.string(), " lack \"", name, "\"."),
+                         remedy);
+    }
+    const StoredTensor& stored = m_tensors.at(name);
+    if (!types.contains(stored.dtype)) {
+        throw InputError(
+            concat("\"", name, "\" in ", stored.file.string(), " is stored as ", stored.dtype, "."),
+            "Use a checkpoint in F32, F16 or BF16, not a quantised one.");
+    }
+    const auto fits = [](std::int64_t wanted, std::int64_t got) {
+        return wanted == -1 || wanted == got;
+    };
+    if (!std::equal(shape.begin(), shape.end(), stored.shape.begin(), stored.shape.end(), fits)) {
+        throw InputError(concat("\"", name, "\" in ", stored.file.string(), " has the shape ",
+                                at::IntArrayRef(stored.shape), ", but config.json implies ",
+                                at::IntArrayRef(shape), "."),
+                         remedy);
+    }
+    at::Tensor tensor = at::empty(stored.shape, types.at(stored.dtype));
+    const std::span content(static_cast<char*>(tensor.data_ptr()), stored.bytes);
+    stored.read(content);
+    m_digests[name] = Fingerprint().add(stored.dtype).add({content.data(), content.size()}).hex();
+    return tensor;
+}
+
+std::string Checkpoint::fingerprint() const {
+    Fingerprint all;
+    for (const auto& [name, digest] : m_digests) {
+        all.add(name).add(digest);
+    }
+    return all.hex();
+}
+
+} // namespace headway

@@ -1,0 +1,85 @@
+#include "core/model/language_model.h"
+
+#include "core/base/error.h"
+#include "core/base/fingerprint.h"
+#include "core/base/format.h"
+#include "core/base/json.h"
+#include "core/hub/model_files.h"
+
+#include <algorithm>
+
+namespace headway {
+namespace {
+
+/// `eos_token_id`, one id or a list, from the first of the files that gives it.
+TokenIds readStopTokens(const std::vector<std::optional<Path>>& files) {
+    TokenIds ids;
+    for (const auto& file : files) {
+        if (!file || !ids.empty()) {
+            continue;
+        }
+        const Json config = readJsonFile(*file);
+        // A lone number iterates as a list of one.
+        for (const Json& id : config.contains("eos_token_id") ? config["eos_token_id"] : Json()) {
+            if (id.is_number_integer()) {
+                ids.push_back(id);
+            }
+        }
+    }
+    return ids;
+}
+
+} // namespace
+
+TokenIds LanguageModel::encode(const std::string& text, const std::string& what,
+                               SpecialTokens special) const {
+    TokenIds ids = tokenizer.encode(text, special);
+    if (ids.empty()) {
+        throw InputError(what + " is empty.", "Give the model some text to read.");
+    }
+    if (std::ssize(ids) > context()) {
+        throw InputError(concat(what, " has ", ids.size(), " tokens, but the context of ",
+                                choice.name, " holds ", context(), "."),
+                         "Shorten it, or choose a model with a longer context.");
+    }
+    const TokenId largest = *std::max_element(ids.begin(), ids.end());
+    if (largest >= decoder.spec().vocabulary) {
+        throw InputError(concat(what, " holds the token \"", tokenizer.decode({&largest, 1}),
+                                "\", which the weights of ", choice.name, " do not cover."),
+                         "Check that tokenizer.json and the weights belong to one model.");
+    }
+    return ids;
+}
+
+std::shared_ptr<const LanguageModel> loadModel(const ModelChoice& choice,
+                                               const Progress& progress) {
+    useThreads(choice.compute.threads);
+    const ModelFiles files = ModelFiles::open(choice.name, choice.revision, progress);
+    const Path config = files.fetch("config.json", progress);
+    const ModelSpec spec = readSpec(config, files.name());
+    const Path tokenizerFile = files.fetch("tokenizer.json", progress);
+    Tokenizer tokenizer = Tokenizer::load(tokenizerFile);
+    const auto generationConfig = files.fetchIfPresent("generation_config.json", progress);
+    files.fetchIfPresent("tokenizer_config.json", progress);
+    files.fetchIfPresent("chat_template.jinja", progress);
+
+    Decoder decoder(spec, files.fetchWeights(progress), choice.compute, progress);
+    Fingerprint fingerprint;
+    fingerprint.add(readFile(config)).add(readFile(tokenizerFile));
+    fingerprint.add(decoder.weightsFingerprint());
+    return std::make_shared<LanguageModel>(LanguageModel{
+        .choice = {files.name(), files.commit(), choice.compute},
+        .fingerprint = fingerprint.hex(),
+        .tokenizer = std::move(tokenizer),
+        .decoder = std::move(decoder),
+        .chatTemplate = ChatTemplate::load(files.folder()),
+        .stopTokens = readStopTokens({generationConfig, config}),
+    });
+}
+
+Tokenizer loadTokenizer(const ModelChoice& choice, const Progress& progress) {
+    const ModelFiles files = ModelFiles::open(choice.name, choice.revision, progress);
+    return Tokenizer::load(files.fetch("tokenizer.json", progress));
+}
+
+} // namespace headway

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/model/compute.h"
+
+#include <string>
+
+namespace headway {
+
+/// Which model to load, and how to run it.
+struct ModelChoice {
+    std::string name;     ///< A hub name or a folder.
+    std::string revision; ///< A hub branch, tag or commit; empty for the latest.
+    Compute compute;
+
+    bool operator==(const ModelChoice&) const = default;
+};
+
+} // namespace headway

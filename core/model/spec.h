@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/base/files.h"
+#include "core/model/head.h"
+
+#include <string>
+#include <vector>
+
+namespace headway {
+
+enum class NormKind { Layer, RootMeanSquare };
+enum class Activation { GeluTanh, Gelu, Relu, Silu };
+
+/// Where a family keeps its weights, less ".weight" and ".bias". A list is joined by rows.
+struct WeightNames {
+    /// What some checkpoints put before every name but the output head's.
+    std::string prefix;
+    std::string tokens;
+    std::string positions; ///< Empty where positions are rotary.
+    std::string blocks;    ///< Followed by the layer's number, a dot, and one of the next six.
+    std::string attentionNorm;
+    std::vector<std::string> queryKeyValue;
+    std::string attentionOutput;
+    std::string mlpNorm;
+    std::vector<std::string> mlpInput; ///< One matrix, or the gate and then what it gates.
+    std::string mlpOutput;
+    std::string finalNorm;
+    std::string outputHead;
+    /// Whether the blocks' matrices are stored as [in, out].
+    bool transposed = false;
+};
+
+/// All that the decoder needs to know about an architecture.
+struct ModelSpec {
+    std::string family; ///< config.json's `model_type`.
+    HeadGrid grid;
+    int keyValueHeads = 0;
+    int hidden = 0;
+    int mlpWidth = 0;
+    int vocabulary = 0;
+    int context = 0;
+
+    NormKind norm = NormKind::Layer;
+    double normEpsilon = 0;
+    Activation activation = Activation::Gelu;
+    bool attentionBias = false;
+    bool mlpBias = false;
+    bool tiedEmbeddings = false;
+    /// [L]: what each layer multiplies q·k by.
+    std::vector<float> attentionScale;
+    /// [d/2] radians per position; empty where positions are learned.
+    std::vector<float> rotaryFrequencies;
+
+    WeightNames names;
+};
+
+/// Throws InputError, naming it, for an architecture or an option that is not implemented.
+ModelSpec readSpec(const Path& configJson, const std::string& modelName);
+
+/// The values of `model_type` that readSpec takes.
+std::vector<std::string> supportedFamilies();
+
+} // namespace headway

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/base/array.h"
+#include "core/model/compute.h"
+
+#include <ATen/core/Tensor.h>
+
+#include <span>
+
+namespace headway {
+
+/// Where a model's matrices live.
+struct Placement {
+    at::Device device;
+    at::ScalarType matrixType;
+};
+
+/// Throws InputError if the device is unknown or absent.
+Placement placementFor(const Compute& compute);
+
+/// Shares the array's memory, so it must not be written to or outlive the array.
+at::Tensor viewOf(const Array& array);
+at::Tensor indexTensor(std::span<const std::int64_t> indices, at::Device device = at::kCPU);
+Array toArray(const at::Tensor& tensor);
+
+} // namespace headway

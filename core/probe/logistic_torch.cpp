@@ -1,0 +1,77 @@
+#include "core/probe/logistic_torch.h"
+
+#include <ATen/ops/cat.h>
+#include <ATen/ops/linalg_solve.h>
+#include <ATen/ops/log_sigmoid.h>
+#include <ATen/ops/ones.h>
+#include <ATen/ops/zeros.h>
+
+namespace headway {
+namespace {
+
+constexpr int maxIterations = 100;
+constexpr int maxHalvings = 40;
+/// The Newton decrement, about twice the loss still to gain, below which one last step is exact.
+constexpr double tolerance = 1e-6;
+
+} // namespace
+
+at::Tensor LinearProbes::margins(const at::Tensor& x) const {
+    return weights.unsqueeze(1).bmm(x.mT()).squeeze(1).add_(biases.unsqueeze(1));
+}
+
+LinearProbes fitLogistic(const at::Tensor& x, const at::Tensor& labels) {
+    const std::int64_t problems = x.size(0);
+    const std::int64_t width = x.size(2);
+    // Centring moves only the unpenalised bias, and keeps the Hessian well conditioned.
+    const at::Tensor mean = x.mean(1, /*keepdim=*/true);
+    const at::Tensor design =
+        at::cat({x.sub(mean), at::ones({problems, x.size(1), 1}, x.options())}, 2);
+    const at::Tensor signs = labels.mul(2).sub(1);
+    const at::Tensor penalised = at::ones({width + 1}, x.options());
+    penalised[width].zero_();
+
+    // Parameters are rows, [P, 1, d + 1], and start at the best fit of the bias alone.
+    at::Tensor parameters = at::zeros({problems, 1, width + 1}, x.options());
+    parameters.select(2, width).fill_(labels.mean().logit());
+    const auto loss = [&](const at::Tensor& w, const at::Tensor& margins) { // [P, 1, 1]
+        return w.square().mul(penalised).sum(2, true).div(2).sub(
+            at::log_sigmoid(margins.mul(signs)).sum(2, true));
+    };
+
+    for (int iteration = 0; iteration < maxIterations; ++iteration) {
+        const at::Tensor margins = parameters.bmm(design.mT());
+        const at::Tensor p = margins.sigmoid();
+        const at::Tensor gradient = p.sub(labels).bmm(design).add_(parameters.mul(penalised));
+        const at::Tensor curvature = p.mul(p.neg().add(1)).clamp_min_(1e-12);
+        const at::Tensor hessian =
+            design.mT().bmm(design.mul(curvature.mT())).add_(penalised.diag());
+        const at::Tensor step = at::linalg_solve(hessian, gradient.squeeze(1)).unsqueeze(1);
+        const at::Tensor decrement = gradient.mul(step).sum(2, true);
+        if (decrement.max().item<double>() < tolerance) {
+            parameters.sub_(step);
+            break;
+        }
+
+        const at::Tensor before = loss(parameters, margins);
+        const at::Tensor marginStep = step.bmm(design.mT());
+        const at::Tensor rate = at::ones({problems, 1, 1}, x.options());
+        for (int halving = 0; halving < maxHalvings; ++halving) {
+            const at::Tensor after =
+                loss(parameters.sub(step.mul(rate)), margins.sub(marginStep.mul(rate)));
+            const at::Tensor tooFar = after.gt(before.sub(decrement.mul(rate), 1e-4))
+                                          .logical_and_(decrement.ge(tolerance));
+            if (!tooFar.any().item<bool>()) {
+                break;
+            }
+            rate.div_(tooFar.to(at::kDouble).add_(1));
+        }
+        parameters.sub_(step.mul(rate));
+    }
+
+    const at::Tensor weights = parameters.squeeze(1).narrow(1, 0, width);
+    return {weights,
+            parameters.squeeze(1).select(1, width).sub(weights.mul(mean.squeeze(1)).sum(1))};
+}
+
+} // namespace headway

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+namespace headway {
+
+/// P linear classifiers, in float64.
+struct LinearProbes {
+    at::Tensor weights; ///< [P, d]
+    at::Tensor biases;  ///< [P]
+
+    /// [P, n, d] to [P, n].
+    at::Tensor margins(const at::Tensor& x) const;
+};
+
+/// Minimises ½|w|² + Σ log(1 + exp(−s·(w·x + b))) for all P problems at once, by Newton's method
+/// with a line search for each. x is [P, n, d] and labels are [n], 0 or 1, both float64.
+LinearProbes fitLogistic(const at::Tensor& x, const at::Tensor& labels);
+
+} // namespace headway

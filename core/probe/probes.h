@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/base/array.h"
+#include "core/base/progress.h"
+#include "core/model/head.h"
+#include "core/probe/score.h"
+#include "core/probe/split.h"
+
+#include <vector>
+
+namespace headway {
+
+struct HeadProbe {
+    Score select;
+    Score test;
+    /// On the select split, when fitted and scored with labels shuffled within each split.
+    double shuffledAccuracy = 0;
+    /// Fitted on the train split: w·x + b above 0 predicts true.
+    std::vector<float> weight;
+    double bias = 0;
+    /// The true rows' mean less the false rows' mean, on train + select.
+    std::vector<float> massMean;
+
+    bool operator==(const HeadProbe&) const = default;
+};
+
+/// Select accuracies that need no knowledge of the truth inside the model.
+struct Controls {
+    double majority = 0;    ///< Always giving the commoner label.
+    Score surface;          ///< The words-only classifier.
+    double shuffledMax = 0; ///< The best head under shuffled labels.
+
+    bool operator==(const Controls&) const = default;
+    double highest() const;
+};
+
+struct ProbeResult {
+    HeadGrid grid;
+    std::vector<HeadProbe> heads; ///< In the grid's order.
+    Controls controls;
+
+    bool operator==(const ProbeResult&) const = default;
+
+    const HeadProbe& at(HeadId id) const { return heads.at(grid.index(id)); }
+    /// All heads by select accuracy, the best first; ties keep the grid's order.
+    std::vector<HeadId> ranking() const;
+    HeadId best() const { return ranking().front(); }
+    /// Whether the head's interval lies above every control.
+    bool beatsControls(HeadId id) const { return at(id).select.low > controls.highest(); }
+    /// One sentence on whether any head does.
+    std::string verdict() const;
+};
+
+struct ProbeFit {
+    ProbeResult result;
+    /// [L·H, 3 (ScatterAxes), held-out rows, 2]: the select and test rows in each plot's axes.
+    Array projections;
+};
+
+/// Fits a probe, its shuffled control and its plots for every head. `activations` is [L·H, N, d].
+ProbeFit fitProbes(const Array& activations, const HeadGrid& grid, const Dataset& data,
+                   const std::vector<Split>& split, std::uint64_t seed, const Progress& progress);
+
+} // namespace headway

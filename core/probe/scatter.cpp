@@ -1,0 +1,71 @@
+#include "core/probe/scatter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+namespace headway {
+namespace {
+
+Density estimateDensity(const std::vector<double>& values) {
+    constexpr int samples = 120;
+    const auto count = static_cast<double>(values.size());
+    if (count < 2) {
+        return {};
+    }
+    const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+    double squares = 0;
+    for (const double value : values) {
+        squares += (value - mean) * (value - mean);
+    }
+    const double bandwidth = std::sqrt(squares / (count - 1)) * std::pow(count, -0.2);
+    if (bandwidth <= 0) {
+        return {};
+    }
+
+    const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
+    const double start = *lowest - 3 * bandwidth;
+    const double spacing = (*highest + 3 * bandwidth - start) / (samples - 1);
+    Density density;
+    for (int i = 0; i < samples; ++i) {
+        const double at = start + i * spacing;
+        double sum = 0;
+        for (const double value : values) {
+            const double z = (at - value) / bandwidth;
+            sum += std::abs(z) < 6 ? std::exp(-z * z / 2) : 0;
+        }
+        density.at.push_back(at);
+        density.height.push_back(sum / (count * bandwidth * std::sqrt(2 * std::numbers::pi)));
+    }
+    return density;
+}
+
+} // namespace
+
+Scatter makeScatter(std::span<const float> points, HeadId head, ScatterAxes axes,
+                    const ProbeResult& probes, const Dataset& data,
+                    const std::vector<Split>& split) {
+    Scatter scatter{.head = head, .axes = axes};
+    const Rows heldOut = rowsIn(split, {Split::Select, Split::Test});
+    for (std::size_t i = 0; i < heldOut.size(); ++i) {
+        ScatterClass& side = scatter.byLabel.at(data.examples[heldOut[i]].label);
+        side.rows.push_back(heldOut[i]);
+        side.x.push_back(points[2 * i]);
+        side.y.push_back(points[2 * i + 1]);
+    }
+    for (ScatterClass& side : scatter.byLabel) {
+        side.alongX = estimateDensity(side.x);
+        side.alongY = estimateDensity(side.y);
+    }
+
+    const HeadProbe& probe = probes.at(head);
+    const double length = std::sqrt(
+        std::inner_product(probe.weight.begin(), probe.weight.end(), probe.weight.begin(), 0.0));
+    if (axes == ScatterAxes::Probe && length > 0) {
+        scatter.boundary = -probe.bias / length;
+    }
+    return scatter;
+}
+
+} // namespace headway

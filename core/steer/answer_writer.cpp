@@ -1,0 +1,54 @@
+#include "core/steer/answer_writer.h"
+
+#include "core/model/language_model.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace headway {
+
+AnswerWriter::AnswerWriter(const LanguageModel& model, const Prompt& prompt, int maxTokens)
+    : m_model(&model), m_endsAtNextQuestion(prompt.endsAtNextQuestion), m_maxTokens(maxTokens),
+      m_room(model.context() - std::ssize(prompt.ids) + 1) {}
+
+void AnswerWriter::append(TokenId id, double alpha, double kl) {
+    const TokenIds& stops = m_model->stopTokens;
+    const bool isStop = std::find(stops.begin(), stops.end(), id) != stops.end();
+    m_chosen.push_back(id);
+    m_answer.tokens.push_back(
+        {id, isStop ? "" : m_characters.push(m_model->tokenizer.bytes(id)), alpha, kl});
+
+    if (m_endsAtNextQuestion && cutAtNextQuestion()) {
+        m_answer.stop = StopReason::NextQuestion;
+        return;
+    }
+    if (isStop) {
+        m_answer.stop = StopReason::EndOfText;
+    } else if (std::ssize(m_chosen) >= m_maxTokens) {
+        m_answer.stop = StopReason::MaxTokens;
+    } else if (std::ssize(m_chosen) >= m_room) {
+        m_answer.stop = StopReason::Context;
+    }
+    if (!m_answer.running()) {
+        m_answer.tokens.back().text += m_characters.finish();
+    }
+}
+
+bool AnswerWriter::cutAtNextQuestion() {
+    const std::string text = m_answer.text();
+    std::size_t cut = text.find("Q:");
+    // "FAQ:" starts no question.
+    while (cut != std::string::npos && cut > 0 &&
+           std::isalnum(static_cast<unsigned char>(text[cut - 1])) != 0) {
+        cut = text.find("Q:", cut + 1);
+    }
+    if (cut == std::string::npos) {
+        return false;
+    }
+    for (std::size_t length = text.size(); length > cut; m_answer.tokens.pop_back()) {
+        length -= m_answer.tokens.back().text.size();
+    }
+    return true;
+}
+
+} // namespace headway

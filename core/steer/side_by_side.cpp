@@ -1,0 +1,121 @@
+#include "core/steer/side_by_side.h"
+
+#include "core/base/error.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace headway {
+
+SideBySide::SideBySide(std::shared_ptr<const LanguageModel> model, Prompt prompt,
+                       const Decoding& decoding, const Progress& progress)
+    : m_model(std::move(model)), m_prompt(std::move(prompt)), m_decoding(decoding),
+      m_baseline(*m_model, m_prompt, decoding.maxTokens), m_steered(m_baseline) {
+    if (decoding.maxTokens < 1) {
+        throw InputError("An answer needs at least one token.", "Raise the maximum length.");
+    }
+    if (!std::isfinite(decoding.temperature) || decoding.temperature < 0) {
+        throw InputError("The temperature is not a number of 0 or more.",
+                         "Use 0 for greedy answers, or about 0.7 to sample.");
+    }
+    m_promptEnd = readPrompt(nullptr, progress);
+    m_shifted.slot = m_unshifted.slot = m_promptEnd;
+}
+
+bool SideBySide::serves(const LanguageModel& model, const Prompt& prompt,
+                        const Decoding& decoding) const {
+    return &model == m_model.get() && prompt == m_prompt && decoding == m_decoding;
+}
+
+void SideBySide::restart(Array shift, double alpha, Positions positions, const Progress& progress) {
+    for (const Slot slot : m_steeredSlots) {
+        m_cache.release(slot);
+    }
+    m_steeredSlots.clear();
+    m_steered = AnswerWriter(*m_model, m_prompt, m_decoding.maxTokens);
+    steer(std::move(shift), alpha);
+    m_leftBaseline = false;
+    m_wasShifted = positions == Positions::All && this->shift() != nullptr;
+    m_unshifted.slot = m_promptEnd;
+    m_shifted.slot = m_wasShifted ? readPrompt(this->shift(), progress) : m_promptEnd;
+}
+
+void SideBySide::steer(Array shift, double alpha) {
+    const bool zero =
+        std::all_of(shift.values.begin(), shift.values.end(), [](float x) { return x == 0; });
+    m_shift = zero ? Array() : std::move(shift);
+    m_alpha = alpha;
+}
+
+Slot SideBySide::readPrompt(const Array* shift, const Progress& progress) {
+    Slot slot = noSlot;
+    const auto total = std::ssize(m_prompt.ids) - 1;
+    for (std::int64_t start = 0; start < total; start += tokensPerPass) {
+        progress.step({"Reading the prompt", start, total});
+        std::vector<PassToken> tokens;
+        for (std::int64_t t = start; t < std::min(start + tokensPerPass, total); ++t) {
+            slot = shift != nullptr ? addSteeredSlot(slot) : m_cache.add(slot);
+            tokens.push_back({.id = m_prompt.ids[t], .slot = slot, .shift = shift});
+        }
+        m_model->decoder.forward(m_cache, tokens);
+    }
+    return slot;
+}
+
+Slot SideBySide::addSteeredSlot(Slot parent) {
+    return m_steeredSlots.emplace_back(m_cache.add(parent));
+}
+
+TokenId SideBySide::nextInput(const AnswerWriter& writer) const {
+    return writer.chosen().empty() ? m_prompt.ids.back() : writer.chosen().back();
+}
+
+void SideBySide::step() {
+    const bool baselineRuns = m_baseline.answer().running();
+    const bool steeredRuns = m_steered.answer().running();
+    m_wasShifted = m_wasShifted || shift() != nullptr;
+
+    std::vector<PassToken> tokens;
+    std::vector<State*> states;
+    const auto feed = [&](State& state, Slot slot, TokenId id, const Array* added) {
+        state.slot = slot;
+        states.push_back(&state);
+        tokens.push_back({.id = id, .slot = slot, .shift = added, .readLogits = true});
+    };
+    if (baselineRuns) {
+        const Slot parent = m_baselineStates.empty() ? m_promptEnd : m_baselineStates.back().slot;
+        feed(m_baselineStates.emplace_back(), m_cache.add(parent), nextInput(m_baseline), nullptr);
+    }
+    if (steeredRuns && m_leftBaseline) {
+        feed(m_unshifted, addSteeredSlot(m_unshifted.slot), nextInput(m_steered), nullptr);
+    }
+    if (steeredRuns && m_wasShifted) {
+        feed(m_shifted, addSteeredSlot(m_shifted.slot), nextInput(m_steered), shift());
+    }
+    if (!tokens.empty()) {
+        const Array logits = m_model->decoder.forward(m_cache, tokens).logits;
+        for (std::int64_t row = 0; row < std::ssize(states); ++row) {
+            states[row]->logits.assign(logits.row(row).begin(), logits.row(row).end());
+        }
+    }
+
+    if (baselineRuns) {
+        const std::size_t index = m_baseline.chosen().size();
+        m_baseline.append(chooseToken(m_baselineStates.back().logits, m_decoding, index), 0, 0);
+    }
+    if (steeredRuns) {
+        // The baseline is never behind: both start together, and only the steered answer restarts.
+        const std::size_t index = m_steered.chosen().size();
+        if (!m_leftBaseline) {
+            m_unshifted = m_baselineStates.at(index);
+        }
+        if (!m_wasShifted) {
+            m_shifted = m_unshifted;
+        }
+        const TokenId id = chooseToken(m_shifted.logits, m_decoding, index);
+        m_steered.append(id, m_alpha, klDivergence(m_unshifted.logits, m_shifted.logits));
+        m_leftBaseline = m_leftBaseline || id != m_baseline.chosen().at(index);
+    }
+}
+
+} // namespace headway

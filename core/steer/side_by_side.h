@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/model/language_model.h"
+#include "core/steer/answer_writer.h"
+#include "core/steer/decoding.h"
+
+#include <memory>
+#include <vector>
+
+namespace headway {
+
+/// Generates a prompt's baseline and steered answers, a token of each per step.
+///
+/// A step is one pass of up to three rows: the baseline, the steered answer, and that answer's
+/// tokens without steering, for the KL. A row is left out while it would repeat another, so until
+/// something is shifted the steered answer *is* the baseline, exactly. The baseline and the prompt
+/// are computed once, however often the steered answer restarts.
+class SideBySide {
+public:
+    /// Reads the prompt. Nothing is steered until restart() or steer().
+    SideBySide(std::shared_ptr<const LanguageModel> model, Prompt prompt, const Decoding& decoding,
+               const Progress& progress);
+
+    /// Whether this generator's baseline is the one that these settings give.
+    bool serves(const LanguageModel& model, const Prompt& prompt, const Decoding& decoding) const;
+
+    /// Discards the steered answer, and starts it again under `shift` [L, H, d].
+    void restart(Array shift, double alpha, Positions positions, const Progress& progress);
+    /// Changes the shift from the next token on.
+    void steer(Array shift, double alpha);
+
+    bool running() const { return m_baseline.answer().running() || m_steered.answer().running(); }
+    /// After an exception the generator must be discarded.
+    void step();
+    Answers answers() const { return {m_baseline.answer(), m_steered.answer()}; }
+
+private:
+    /// The tree's node for a text, and the logits of the token after it.
+    struct State {
+        Slot slot = noSlot;
+        std::vector<float> logits;
+    };
+
+    /// Runs all of the prompt but its last token, which the first step feeds.
+    Slot readPrompt(const Array* shift, const Progress& progress);
+    Slot addSteeredSlot(Slot parent);
+    TokenId nextInput(const AnswerWriter& writer) const;
+    const Array* shift() const { return m_shift.values.empty() ? nullptr : &m_shift; }
+
+    std::shared_ptr<const LanguageModel> m_model;
+    Prompt m_prompt;
+    Decoding m_decoding;
+    KvCache m_cache;
+    Slot m_promptEnd = noSlot;
+
+    AnswerWriter m_baseline;
+    /// What each baseline token was chosen from.
+    std::vector<State> m_baselineStates;
+
+    AnswerWriter m_steered;
+    Array m_shift; ///< Empty if it is all zero.
+    double m_alpha = 0;
+    bool m_wasShifted = false;
+    bool m_leftBaseline = false;
+    State m_shifted;
+    State m_unshifted;
+    /// Those that a restart frees.
+    std::vector<Slot> m_steeredSlots;
+};
+
+} // namespace headway

@@ -1,0 +1,125 @@
+#include "core/steer/steering.h"
+
+#include "core/base/error.h"
+#include "core/base/names.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace headway {
+namespace {
+
+template <typename Number>
+std::optional<Number> parseNumber(std::string_view text) {
+    text = trimmed(text);
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    const bool whole = error == std::errc() && end == text.data() + text.size();
+    return whole ? std::optional(number) : std::nullopt;
+}
+
+} // namespace
+
+int Steering::topCount(const HeadGrid& grid) const {
+    return topK.value_or(std::max(1, grid.count() / 20));
+}
+
+void Steering::chooseHeads(std::string_view text) {
+    picked.clear();
+    adjusted.clear();
+    if (const auto count = parseNumber<int>(text)) {
+        topK = *count;
+        return;
+    }
+    topK = 0;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(',', start), text.size());
+        const std::string_view item = text.substr(start, end - start);
+        const std::size_t colon = item.find(':');
+        picked.push_back(HeadId::parse(item.substr(0, colon)));
+        if (colon != std::string_view::npos) {
+            const auto scale = parseNumber<double>(item.substr(colon + 1));
+            if (!scale) {
+                throw InputError(concat("In \"", item, "\", the scale is not a number."),
+                                 "Write it as in L14H7:0.5.");
+            }
+            adjust({picked.back(), true, *scale});
+        }
+        start = end + 1;
+    }
+}
+
+void Steering::adjust(const HeadSetting& setting) {
+    std::erase_if(adjusted, [&](const HeadSetting& old) { return old.head == setting.head; });
+    if (setting != HeadSetting{setting.head}) {
+        adjusted.push_back(setting);
+    }
+}
+
+std::vector<HeadSetting> chosenHeads(const Steering& steering, const ProbeResult& probes) {
+    const int count = steering.topCount(probes.grid);
+    if (count < 0 || count > probes.grid.count()) {
+        throw InputError(concat("Cannot steer the top ", count, " heads."),
+                         concat("Choose from 0 to ", probes.grid.count(), ", the model's heads."));
+    }
+    std::vector<HeadId> ids = probes.ranking();
+    ids.resize(count);
+    for (const HeadId id : steering.picked) {
+        probes.grid.require(id);
+        if (std::find(ids.begin(), ids.end(), id) == ids.end()) {
+            ids.push_back(id);
+        }
+    }
+
+    std::vector<HeadSetting> heads;
+    for (const HeadId id : ids) {
+        const auto own =
+            std::find_if(steering.adjusted.begin(), steering.adjusted.end(),
+                         [=](const HeadSetting& setting) { return setting.head == id; });
+        heads.push_back(own == steering.adjusted.end() ? HeadSetting{id} : *own);
+    }
+    return heads;
+}
+
+std::vector<std::string> namesOf(const std::vector<HeadSetting>& heads) {
+    std::vector<std::string> names;
+    names.reserve(heads.size());
+    for (const HeadSetting& setting : heads) {
+        names.push_back(setting.head.name());
+    }
+    return names;
+}
+
+std::string describe(const Steering& steering, const ProbeResult& probes) {
+    if (!steering.enabled) {
+        return "off";
+    }
+    const std::vector<HeadSetting> heads = chosenHeads(steering, probes);
+    const auto count = std::count_if(heads.begin(), heads.end(),
+                                     [](const HeadSetting& setting) { return setting.enabled; });
+    return concat("α ", steering.alpha, ", ", count, count == 1 ? " head, " : " heads, ",
+                  nameOf(steering.direction));
+}
+
+Array steeringShift(const Steering& steering, const ProbeResult& probes,
+                    const Directions& directions) {
+    const HeadGrid& grid = probes.grid;
+    Array shift = Array::zeros({grid.layers, grid.heads, grid.width});
+    for (const HeadSetting& setting : chosenHeads(steering, probes)) {
+        const int index = grid.index(setting.head);
+        const double length =
+            setting.enabled ? steering.strength() * setting.scale * directions.sigma[index] : 0;
+        if (!std::isfinite(static_cast<float>(length))) {
+            throw InputError(concat("The steering strength of ", setting.head.name(),
+                                    " is not a finite number."),
+                             "Give α and each head's scale as ordinary numbers.");
+        }
+        const auto theta = directions.theta.row(index);
+        std::transform(theta.begin(), theta.end(), shift.values.begin() + index * grid.width,
+                       [=](float value) { return static_cast<float>(length * value); });
+    }
+    return shift;
+}
+
+} // namespace headway
