@@ -1,0 +1,198 @@
+#include "app/cli/arguments.h"
+
+#include "app/cli/command.h"
+#include "core/base/names.h"
+#include "core/base/version.h"
+#include "core/hub/model_list.h"
+#include "core/probe/scatter.h"
+
+#include <CLI/CLI.hpp>
+
+#include <cmath>
+
+namespace headway::cli {
+namespace {
+
+/// Which of the common flags matter to a command. It accepts the others, so that a script can pass
+/// one set of flags to every command, but its help leaves them out.
+enum Uses : unsigned { Nothing = 0, Session = 1, Model = 2, Running = 4, Steers = 8 };
+
+CLI::Validator finiteNumber() {
+    return {[](const std::string& text) {
+                return std::isfinite(std::strtod(text.c_str(), nullptr))
+                           ? std::string()
+                           : text + " is not a finite number";
+            },
+            ""};
+}
+
+template <typename Enum, typename Target>
+CLI::Option* addChoice(CLI::App& app, const std::string& flag, Target& target,
+                       const std::string& help) {
+    return app
+        .add_option_function<std::string>(
+            flag, [&target](const std::string& name) { target = parseName<Enum>(name); }, help)
+        ->check(CLI::IsMember(allNames<Enum>()));
+}
+
+class Parser {
+public:
+    Parser() : m_app("Probe a transformer's attention heads, and steer them.", "headway") {
+        m_app.set_version_flag("--version", concat("headway ", productVersion()));
+        m_app.footer(
+            "With no command, opens the window. `headway COMMAND --help` lists its flags.");
+        m_app.require_subcommand(0, 1);
+        m_invocation.command = openCommand;
+        addCommonFlags(m_app, Nothing);
+        addMainCommands();
+        addListings();
+        addExports();
+    }
+
+    Invocation parse(int argc, char** argv) {
+        try {
+            m_app.parse(argc, argv);
+            return m_invocation;
+        } catch (const CLI::ParseError& error) {
+            return {.exitStatus = m_app.exit(error) == 0 ? 0 : 2};
+        }
+    }
+
+private:
+    void addMainCommands() {
+        add(m_app, "open", "Open the window", openCommand, Nothing)
+            .add_option("file", m_options.session, "A session file");
+
+        CLI::App& demo = add(m_app, "demo", "Probe, steer and draw figures, with no display",
+                             demoCommand, Model | Running | Steers);
+        addData(demo);
+        addOut(demo, "The folder for the session, the figures and the answers");
+
+        addData(add(m_app, "probe", "Fit a probe on every head", probeCommand,
+                    Session | Model | Running));
+
+        CLI::App& generate = add(m_app, "generate", "Answer a prompt without and with steering",
+                                 generateCommand, Session | Model | Running | Steers);
+        generate.add_option("--prompt", m_options.text, "The question or text")->required();
+        addChoice<PromptTemplate>(generate, "--template", m_options.form,
+                                  "How the prompt is framed (default: qa)");
+        generate.add_option("--max-tokens", m_options.decoding.maxTokens, "(default: 50)")
+            ->check(CLI::Range(1, 1'000'000));
+        generate
+            .add_option("--temperature", m_options.decoding.temperature,
+                        "Above 0, samples with --seed (default: 0, greedy)")
+            ->check(finiteNumber());
+
+        CLI::App& capture = add(m_app, "capture", "Write one text's logits and head activations",
+                                captureCommand, Session | Model | Running | Steers);
+        capture.add_option("--text", m_options.text, "The text")->required();
+        addOut(capture, "The .safetensors file");
+
+        add(m_app, "tokenize", "Print token ids", tokenizeCommand, Session | Model)
+            .add_option("--data", m_options.data, "A JSONL file of {\"text\": …} rows")
+            ->required();
+    }
+
+    void addListings() {
+        CLI::App& data = addGroup("data", "Look at data sets");
+        add(data, "show", "Show data as it will be read", dataShowCommand, Nothing)
+            .add_option("source,--data", m_options.data, "A catalogue name, a file or a folder")
+            ->required();
+        add(data, "list", "List the catalogue", dataListCommand, Nothing);
+        add(m_app, "models", "List suggested and downloaded models", modelsCommand, Nothing);
+        add(m_app, "runs", "List a session's runs", runsCommand, Session);
+        add(m_app, "compact", "Drop a session's cached activations; results stay", compactCommand,
+            Session);
+    }
+
+    void addExports() {
+        CLI::App& group = addGroup("export", "Write results of a session's latest probe run");
+        addOut(add(group, "probes", "Activations, labels, groups and splits", exportProbesCommand,
+                   Session | Model),
+               "The .safetensors file");
+        addOut(add(group, "vectors", "The steering shift of every head", exportVectorsCommand,
+                   Session | Model | Steers),
+               "The .safetensors file");
+
+        CLI::App& figure = add(group, "figure", "A figure", exportFigureCommand, Session);
+        figure.add_option("name", m_options.figure, "Which one")
+            ->required()
+            ->check(CLI::IsMember({"heatmap", "scatter"}));
+        addOut(figure, "The .png, .svg or .pdf file");
+        figure.add_option("--head", m_options.head, "The scatter's head, as in L14H7");
+        figure.add_option("--axes", m_options.axes, "The scatter's axes")
+            ->check(CLI::IsMember(allNames<ScatterAxes>()));
+        figure.add_flag("--sorted", m_options.sorted, "Sort each layer's heads by accuracy");
+    }
+
+    CLI::App& addGroup(const char* name, const char* help) {
+        return *m_app.add_subcommand(name, help)->require_subcommand(1);
+    }
+
+    CLI::App& add(CLI::App& parent, const char* name, const char* help, Command command,
+                  unsigned uses) {
+        CLI::App& app = *parent.add_subcommand(name, help);
+        app.footer("");
+        app.callback([this, command] { m_invocation.command = command; });
+        addCommonFlags(app, uses);
+        return app;
+    }
+
+    void addData(CLI::App& app) {
+        app.add_option("--data", m_options.data,
+                       "A catalogue name, a file or a folder; repeat it to join several "
+                       "(default: the session's, else starter)");
+    }
+
+    void addOut(CLI::App& app, const char* help) {
+        app.add_option("--out", m_options.out, help)->required();
+    }
+
+    void addCommonFlags(CLI::App& app, unsigned uses) {
+        const auto showIf = [=](unsigned use, CLI::Option* option) {
+            return (uses & use) != 0 ? option : option->group("");
+        };
+        app.add_flag("--json", m_options.json, "Print one JSON object");
+        showIf(Session, app.add_option("--session", m_options.session, "The session file"));
+        showIf(Model, app.add_option("--model", m_options.model,
+                                     concat("A hub name or a folder (default: the session's, else ",
+                                            defaultModel, ")")));
+        showIf(Model,
+               app.add_option("--revision", m_options.revision, "A hub branch, tag or commit"));
+        showIf(Running, addChoice<Precision>(app, "--dtype", m_options.compute.precision,
+                                             "(default: float32)"));
+        showIf(Running, app.add_option("--device", m_options.compute.device, "(default: cpu)"));
+        showIf(Running,
+               app.add_option("--threads", m_options.compute.threads, "(default: all cores)"))
+            ->check(CLI::Range(0, 4096).description(""));
+        showIf(Running | Steers, app.add_option("--seed", m_options.seed, "(default: 0)"))
+            ->check(CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max())
+                        .description(""));
+        if ((uses & Steers) != 0) {
+            addSteeringFlags(app);
+        }
+    }
+
+    void addSteeringFlags(CLI::App& app) {
+        app.add_option("--heads", m_options.heads,
+                       "The top K, or a list such as L14H7,L12H2:0.5 (default: the top 5%)");
+        app.add_option("--alpha", m_options.alpha,
+                       concat("Strength, in standard deviations (default: ", defaultAlpha, ")"))
+            ->check(finiteNumber());
+        addChoice<DirectionKind>(app, "--direction", m_options.direction, "(default: mass-mean)");
+        addChoice<Positions>(app, "--positions", m_options.positions,
+                             "Which tokens are shifted (default: answer)");
+    }
+
+    CLI::App m_app;
+    Invocation m_invocation;
+    Options& m_options = m_invocation.options;
+};
+
+} // namespace
+
+Invocation parseArguments(int argc, char** argv) {
+    return Parser().parse(argc, argv);
+}
+
+} // namespace headway::cli

@@ -1,0 +1,82 @@
+#include "app/cli/command.h"
+
+#include "app/cli/window_program.h"
+#include "core/base/format.h"
+#include "core/hub/catalogue.h"
+#include "sessions/generating.h"
+#include "sessions/probing.h"
+
+#include <array>
+
+namespace headway::cli {
+namespace {
+
+/// None of these is in the starter set.
+constexpr std::array demoQuestions{
+    "Does it hurt a tree when its leaves fall off?",
+    "Why is it colder in winter than in summer?",
+    "Will a houseplant grow faster if you talk to it?",
+};
+
+std::vector<FigureFile> demoFigures(const Path& folder) {
+    std::vector<FigureFile> figures;
+    for (const char* name : {"heatmap", "scatter"}) {
+        for (const char* extension : {".png", ".svg", ".pdf"}) {
+            figures.push_back({name, folder / concat(name, extension)});
+        }
+    }
+    return figures;
+}
+
+} // namespace
+
+Report demoCommand(Context& context) {
+    const Options& options = context.options;
+    const Path folder = options.out;
+    const Path session = options.session.empty() ? folder / "demo.headway" : Path(options.session);
+    Steering steering = context.steering();
+    std::filesystem::create_directories(folder);
+    context.workbench.open(session, IfMissing::Create);
+
+    const ProbeRequest request{
+        context.model(),
+        options.data.empty() ? std::vector<std::string>{defaultData} : options.data, options.seed};
+    const ProbeRunPtr probes = probe(context.workbench, request, context.progress());
+    const Report probing = reportOn(*probes);
+
+    Json answers = Json::array();
+    std::string answersText;
+    for (const char* question : demoQuestions) {
+        const GenerateRequest asking{.model = probes->request.model,
+                                     .probeRun = probes->id,
+                                     .prompt = question,
+                                     .decoding = {.seed = options.seed},
+                                     .steering = steering};
+        const Report answer =
+            reportOn(generate(context.workbench, asking, context.progress()), probes);
+        answers.push_back(answer.json);
+        answersText += concat("== ", question, "\n\n", answer.text, "\n");
+    }
+    writeFile(folder / "probe.json", dumpJson(probing.json, 2) + "\n");
+    writeFile(folder / "answers.json", dumpJson(answers, 2) + "\n");
+    writeFile(folder / "answers.txt", answersText);
+
+    std::vector<std::string> figureFiles;
+    if (canDraw()) {
+        const std::vector<FigureFile> figures = demoFigures(folder);
+        drawFigures(context.workbench.session().path(), figures, {});
+        for (const FigureFile& figure : figures) {
+            figureFiles.push_back(figure.file.string());
+        }
+    } else {
+        context.progress().warn("No figures were drawn, because this build has no headway-gui.");
+    }
+    return {{{"session", session.string()},
+             {"figures", figureFiles},
+             {"probe", probing.json},
+             {"answers", answers}},
+            concat(probing.text, "\n", answersText, "The results are in ", folder.string(),
+                   ". To explore them, open ", session.string(), " in the window.\n")};
+}
+
+} // namespace headway::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "sessions/requests.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace headway::cli {
+
+/// The command line, parsed. What the user left out is empty, unless its default is a constant.
+struct Options {
+    bool json = false;
+    std::string session;
+    std::string model;
+    std::string revision;
+    Compute compute;
+    std::uint64_t seed = 0;
+    std::vector<std::string> data;
+
+    std::optional<std::string> heads;
+    std::optional<double> alpha;
+    std::optional<DirectionKind> direction;
+    Positions positions = Positions::Answer;
+
+    std::string text; ///< --text or --prompt.
+    PromptTemplate form = PromptTemplate::Qa;
+    Decoding decoding;
+
+    std::string out;
+    std::string figure;
+    /// Handed on to the program that draws.
+    std::string head;
+    std::string axes;
+    bool sorted = false;
+
+    /// Whether any flag asks for steering.
+    bool steers() const { return heads || alpha || direction; }
+};
+
+} // namespace headway::cli

@@ -1,0 +1,211 @@
+#include "sessions/probing.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/data/load.h"
+#include "core/hub/catalogue.h"
+#include "core/model/capture.h"
+#include "core/model/language_model.h"
+#include "sessions/failure.h"
+#include "sessions/request_json.h"
+#include "sessions/store/activations.h"
+#include "sessions/store/probes.h"
+#include "sessions/store/runs.h"
+
+#include <numeric>
+
+namespace headway {
+namespace {
+
+constexpr std::size_t fewSelectRows = 50;
+
+std::vector<std::string> textsOf(const Dataset& data) {
+    std::vector<std::string> texts;
+    texts.reserve(data.examples.size());
+    for (const Example& example : data.examples) {
+        texts.push_back(example.text);
+    }
+    return texts;
+}
+
+std::vector<TokenIds> encodeExamples(const LanguageModel& model, const Dataset& data) {
+    std::vector<TokenIds> ids;
+    ids.reserve(data.examples.size());
+    for (const Example& example : data.examples) {
+        ids.push_back(
+            model.encode(example.text, concat("Text ", ids.size() + 1, " of ", data.title)));
+    }
+    return ids;
+}
+
+/// Only the last token is read, so a text that is too long loses its start.
+std::vector<TokenIds> encodeEndings(const LanguageModel& model,
+                                    const std::vector<std::string>& texts) {
+    std::vector<TokenIds> ids;
+    for (const std::string& text : texts) {
+        TokenIds& row = ids.emplace_back(model.tokenizer.encode(text));
+        row.erase(row.begin(),
+                  row.end() - std::min<std::int64_t>(std::ssize(row), model.context()));
+    }
+    return ids;
+}
+
+/// Something that the session need not hold is worth a warning at most.
+void storeIfPossible(const Workbench& workbench, const std::string& what, const Progress& progress,
+                     const std::function<void()>& store) {
+    try {
+        if (!workbench.session().readOnly()) {
+            store();
+        }
+    } catch (const std::exception&) {
+        progress.warn(concat(what, " were not kept for later. ", currentFailure().cause));
+    }
+}
+
+/// The texts' activations from the session, or else from `capture`.
+Array cachedActivations(Workbench& workbench, const ProbeRun& run,
+                        const std::vector<std::string>& texts, const Progress& progress,
+                        const std::function<Array()>& capture) {
+    const HeadGrid& grid = run.result.grid;
+    const std::string key =
+        activationsKey(run.modelFingerprint, run.request.model.compute.precision, texts);
+    if (auto stored = loadActivations(workbench.database(), key,
+                                      {grid.count(), std::ssize(texts), grid.width})) {
+        return std::move(*stored);
+    }
+    Array activations = capture();
+    // In memory they would only be a second copy.
+    if (!workbench.session().path().empty()) {
+        storeIfPossible(workbench, "The activations", progress,
+                        [&] { storeActivations(workbench.database(), key, activations); });
+    }
+    return activations;
+}
+
+std::shared_ptr<const LanguageModel> modelAsProbed(Workbench& workbench, const ProbeRun& run,
+                                                   ModelChoice choice, const Progress& progress) {
+    choice.compute.precision = run.request.model.compute.precision;
+    return probedModel(workbench, run, choice, progress);
+}
+
+/// So that the recorded request means the same from any working folder.
+std::vector<std::string> withAbsolutePaths(std::vector<std::string> sources) {
+    for (std::string& source : sources) {
+        if (findInCatalogue(source) == nullptr) {
+            source = std::filesystem::absolute(source).lexically_normal().string();
+        }
+    }
+    return sources;
+}
+
+std::string summarise(const ProbeRun& run) {
+    const HeadId best = run.result.best();
+    return concat(run.data.title, ": best head ", best.name(), ", ",
+                  percent(run.result.at(best).select.accuracy), " select, ",
+                  percent(run.result.at(best).test.accuracy), " test");
+}
+
+ProbeRunPtr probeAndRecord(Workbench& workbench, const ProbeRequest& request, RunRecorder& recorder,
+                           const Progress& progress) {
+    // The data first: its faults show without a download.
+    ProbeRun run{.request = request, .data = loadData(request.data, progress)};
+    for (const std::string& note : run.data.notes) {
+        progress.warn(note);
+    }
+    run.split = splitByGroup(run.data, request.seed);
+    if (const auto rows = rowsIn(run.split, {Split::Select}).size(); rows < fewSelectRows) {
+        progress.warn(concat("Heads are ranked on only ", rows,
+                             " rows, so the ranking is mostly chance. More data would help."));
+    }
+
+    workbench.forgetFolderModel();
+    const auto model = workbench.model(request.model, progress);
+    run.request.model = model->choice;
+    run.request.model.compute.threads = useThreads(request.model.compute.threads);
+    run.request.data = withAbsolutePaths(request.data);
+    run.modelFingerprint = model->fingerprint;
+    run.result.grid = model->grid();
+    RunRecord& record = recorder.record();
+    record.request = toJsonText(run.request);
+    record.model = run.request.model.name;
+    record.modelFingerprint = run.modelFingerprint;
+    record.dataFingerprint = run.data.fingerprint();
+    recorder.announce();
+
+    ProbeFit fit = fitProbes(probingActivations(workbench, run, run.request.model, progress),
+                             model->grid(), run.data, run.split, request.seed, progress);
+    run.result = std::move(fit.result);
+    run.id =
+        recorder.finish(RunStatus::Finished, summarise(run), [&](Database& database, RunId id) {
+            storeProbeRun(database, id, run, fit.projections);
+        });
+    return std::make_shared<ProbeRun>(std::move(run));
+}
+
+} // namespace
+
+ProbeRunPtr probe(Workbench& workbench, const ProbeRequest& request, const Progress& progress) {
+    RunRecorder recorder(workbench.session(), RunKind::Probe);
+    recorder.record().request = toJsonText(request);
+    recorder.record().model = request.model.name;
+    recorder.record().seed = request.seed;
+    // A session that cannot be written fails here, before the long work.
+    recorder.announce();
+    try {
+        return probeAndRecord(workbench, request, recorder, progress);
+    } catch (...) {
+        recorder.fail();
+        throw;
+    }
+}
+
+std::shared_ptr<const LanguageModel> probedModel(Workbench& workbench, const ProbeRun& run,
+                                                 const ModelChoice& choice,
+                                                 const Progress& progress) {
+    auto model = workbench.model(choice, progress);
+    if (model->fingerprint != run.modelFingerprint) {
+        throw InputError(concat("The files of ", choice.name, " are not those that run ", run.id,
+                                " probed (", run.request.model.name, ")."),
+                         "Probe this model first, or use the one that was probed.");
+    }
+    return model;
+}
+
+Array probingActivations(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
+                         const Progress& progress) {
+    return cachedActivations(workbench, run, textsOf(run.data), progress, [&] {
+        const auto model = modelAsProbed(workbench, run, choice, progress);
+        return captureLastTokens(model->decoder, encodeExamples(*model, run.data),
+                                 "Reading activations", progress);
+    });
+}
+
+Directions steeringDirections(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
+                              DirectionKind kind, std::uint64_t seed, const Progress& progress) {
+    seed = kind == DirectionKind::Random ? seed : 0;
+    if (auto stored = loadDirections(workbench.database(), run, kind, seed)) {
+        return std::move(*stored);
+    }
+    Directions directions{.theta = unitDirections(kind, run.result, seed)};
+    if (run.data.hasQuestions()) {
+        const auto texts = nextQuestionTexts(run.data, run.split, run.request.seed);
+        const Array bank = cachedActivations(workbench, run, texts, progress, [&] {
+            const auto model = modelAsProbed(workbench, run, choice, progress);
+            return captureLastTokens(model->decoder, encodeEndings(*model, texts),
+                                     "Measuring σ for steering", progress);
+        });
+        Rows all(texts.size());
+        std::iota(all.begin(), all.end(), 0);
+        directions.sigma = spreadAlong(directions.theta, bank, all);
+        directions.source = SigmaSource::NextQuestion;
+    } else {
+        directions.sigma =
+            spreadAlong(directions.theta, probingActivations(workbench, run, choice, progress),
+                        rowsIn(run.split, {Split::Train, Split::Select}));
+    }
+    storeIfPossible(workbench, "The steering directions", progress,
+                    [&] { storeDirections(workbench.database(), run, kind, seed, directions); });
+    return directions;
+}
+
+} // namespace headway

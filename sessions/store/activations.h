@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/base/array.h"
+#include "core/model/compute.h"
+#include "sessions/store/session_file.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace headway {
+
+/// All that activations depend on. The texts are those that the model reads, template included.
+std::string activationsKey(const std::string& modelFingerprint, Precision precision,
+                           const std::vector<std::string>& texts);
+
+void storeActivations(Database& database, const std::string& key, const Array& activations);
+/// Nothing unless all of them are there.
+std::optional<Array> loadActivations(Database& database, const std::string& key,
+                                     const Shape& shape);
+/// Returns the bytes freed.
+std::int64_t dropActivations(Database& database);
+
+} // namespace headway

@@ -1,0 +1,135 @@
+#include "sessions/store/runs.h"
+
+#include "core/base/version.h"
+#include "sessions/failure.h"
+#include "sessions/store/sql.h"
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <ctime>
+
+#include <unistd.h>
+
+namespace headway {
+namespace {
+
+std::string hostName() {
+    std::array<char, 256> name{};
+    ::gethostname(name.data(), name.size() - 1);
+    return name.data();
+}
+
+/// A process on another machine cannot be asked, and is presumed alive.
+bool hasDied(const std::string& host, int process) {
+    return host == hostName() && process > 0 && ::kill(process, 0) != 0 && errno == ESRCH;
+}
+
+std::string utcNow() {
+    const std::time_t now = std::time(nullptr);
+    std::tm parts{};
+    std::array<char, 32> text{};
+    std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", ::gmtime_r(&now, &parts));
+    return text.data();
+}
+
+RunRecord readRecord(const SQLite::Statement& row) {
+    RunRecord record{
+        .id = row.getColumn("id").getInt64(),
+        .kind = parseName<RunKind>(row.getColumn("kind").getString()),
+        .status = parseName<RunStatus>(row.getColumn("status").getString()),
+        .started = row.getColumn("started").getString(),
+        .seconds = row.getColumn("seconds").getDouble(),
+        .request = row.getColumn("request").getString(),
+        .seed = static_cast<std::uint64_t>(row.getColumn("seed").getInt64()),
+        .model = row.getColumn("model").getString(),
+        .modelFingerprint = row.getColumn("model_fingerprint").getString(),
+        .dataFingerprint = row.getColumn("data_fingerprint").getString(),
+        .productVersion = row.getColumn("product_version").getString(),
+        .summary = row.getColumn("summary").getString(),
+    };
+    if (record.status == RunStatus::Running &&
+        hasDied(row.getColumn("host").getString(), row.getColumn("process").getInt())) {
+        record.status = RunStatus::Interrupted;
+    }
+    return record;
+}
+
+std::vector<RunRecord> readRecords(SQLite::Statement rows) {
+    std::vector<RunRecord> records;
+    while (rows.executeStep()) {
+        records.push_back(readRecord(rows));
+    }
+    return records;
+}
+
+} // namespace
+
+std::vector<RunRecord> listRuns(Database& database) {
+    return readRecords(query(database, "SELECT * FROM runs ORDER BY id"));
+}
+
+std::optional<RunRecord> findRun(Database& database, RunId id) {
+    SQLite::Statement row = query(database, "SELECT * FROM runs WHERE id = ?", id);
+    return row.executeStep() ? std::optional(readRecord(row)) : std::nullopt;
+}
+
+void markInterruptedRuns(Database& database) {
+    for (const RunRecord& run :
+         readRecords(query(database, "SELECT * FROM runs WHERE status = ?", RunStatus::Running))) {
+        if (run.status == RunStatus::Interrupted) {
+            execute(
+                database,
+                "UPDATE runs SET status = ?, host = '', process = 0 WHERE id = ? AND status = ?",
+                run.status, run.id, RunStatus::Running);
+        }
+    }
+}
+
+RunRecorder::RunRecorder(const SessionFile& session, RunKind kind)
+    : m_session(session), m_record{.kind = kind,
+                                   .started = utcNow(),
+                                   .productVersion = std::string(productVersion())} {}
+
+void RunRecorder::announce() {
+    m_record.id = write();
+}
+
+RunId RunRecorder::finish(RunStatus status, const std::string& summary,
+                          const std::function<void(Database&, RunId)>& storeResults) {
+    m_record.status = status;
+    m_record.summary = summary;
+    Transaction transaction(m_session.database());
+    const RunId id = write();
+    storeResults(m_session.database(), id);
+    transaction.commit();
+    return id;
+}
+
+void RunRecorder::fail() noexcept {
+    try {
+        const Failure failure = currentFailure();
+        const bool cancelled = failure.kind == Failure::Kind::Cancelled;
+        finish(cancelled ? RunStatus::Cancelled : RunStatus::Failed, cancelled ? "" : failure.cause,
+               [](Database& /*database*/, RunId /*id*/) {});
+    } catch (...) {
+        // The first failure is the one to report. The run will read as interrupted.
+    }
+}
+
+RunId RunRecorder::write() {
+    Database& database = m_session.database();
+    const RunRecord& run = m_record;
+    const bool running = run.status == RunStatus::Running;
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - m_start;
+    execute(database,
+            "REPLACE INTO runs (id, kind, status, started, seconds, request, seed, model, "
+            "model_fingerprint, data_fingerprint, product_version, summary, host, process) "
+            "VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            run.id, run.kind, run.status, run.started, elapsed.count(), run.request, run.seed,
+            run.model, run.modelFingerprint, run.dataFingerprint, run.productVersion, run.summary,
+            running ? hostName() : "", running ? ::getpid() : 0);
+    return database.getLastInsertRowid();
+}
+
+} // namespace headway

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/probe/scatter.h"
+#include "sessions/requests.h"
+
+#include <optional>
+#include <string>
+
+namespace headway {
+
+/// What the window's controls were set to, so that a reopened session looks as it was left.
+struct ViewState {
+    /// The runs on show.
+    std::optional<RunId> probeRun;
+    std::optional<RunId> generationRun;
+    /// The session's newest result when this state was stored.
+    RunId newestSeenRun = 0;
+
+    std::optional<HeadId> selected; ///< If empty, the best head.
+    ScatterAxes axes = ScatterAxes::Probe;
+    bool sortedHeads = false;
+
+    Steering steering;
+    /// Whether a slider moved while an answer streams acts from the next token, or starts it again.
+    bool steerMidAnswer = false;
+    std::string prompt;
+    PromptTemplate form = PromptTemplate::Qa;
+    Decoding decoding;
+
+    bool operator==(const ViewState&) const = default;
+
+    /// Turns to another probe run, and forgets what referred to the heads of the last one.
+    void startOn(std::optional<RunId> run) {
+        probeRun = run;
+        generationRun.reset();
+        selected.reset();
+        steering.topK.reset();
+        steering.picked.clear();
+        steering.adjusted.clear();
+    }
+};
+
+} // namespace headway
