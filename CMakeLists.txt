@@ -19,3 +19,6 @@ if(HEADWAY_GUI)
 endif()
 add_subdirectory(app/cli)
 add_subdirectory(bench)
+
+# What scripts/run needs.
+add_custom_target(programs DEPENDS headway $<TARGET_NAME_IF_EXISTS:headway-gui>)

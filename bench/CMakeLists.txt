@@ -1,0 +1,2 @@
+add_executable(headway-bench-pair pair.cpp)
+target_link_libraries(headway-bench-pair PRIVATE headway_sessions)

@@ -136,9 +136,7 @@ GenerationRun generate(Workbench& workbench, const GenerateRequest& request,
         throw;
     }
     workbench.keepGenerator(std::move(generator));
-    for (Answer* answer : {&run.answers.baseline, &run.answers.steered}) {
-        answer->stop = answer->running() ? StopReason::Cancelled : answer->stop;
-    }
+    run.answers.cancel();
 
     RunRecord& record = recorder.record();
     record.request = toJsonText(run.request);

@@ -38,6 +38,12 @@ struct RunRecord {
     std::string dataFingerprint;
     std::string productVersion;
     std::string summary; ///< The result or the error, in one line.
+
+    /// Answers that the user stopped are kept too.
+    bool hasResults() const {
+        return status == RunStatus::Finished ||
+               (kind == RunKind::Generate && status == RunStatus::Cancelled);
+    }
 };
 
 struct ProbeRun {

@@ -4,8 +4,6 @@
 #include "sessions/store/runs.h"
 #include "sessions/store/views.h"
 
-#include <algorithm>
-
 namespace headway {
 namespace {
 
@@ -27,9 +25,7 @@ void show(Snapshot& snapshot, const GenerationRun& generation) {
 RunId newestResult(Database& database) {
     RunId newest = 0;
     for (const RunRecord& run : listRuns(database)) {
-        const bool stoppedAnswer =
-            run.kind == RunKind::Generate && run.status == RunStatus::Cancelled;
-        newest = run.status == RunStatus::Finished || stoppedAnswer ? run.id : newest;
+        newest = run.hasResults() ? run.id : newest;
     }
     return newest;
 }

@@ -6,10 +6,6 @@
 
 namespace headway {
 
-double Controls::highest() const {
-    return std::max({majority, surface.accuracy, shuffledMax});
-}
-
 std::vector<HeadId> ProbeResult::ranking() const {
     std::vector<HeadId> order;
     order.reserve(heads.size());
@@ -22,15 +18,18 @@ std::vector<HeadId> ProbeResult::ranking() const {
     return order;
 }
 
+bool ProbeResult::beatsControls() const {
+    const HeadProbe& head = at(best());
+    return head.select.accuracy >
+               std::max({controls.majority, controls.surface.accuracy, controls.shuffledMax}) &&
+           head.test.low > std::max(controls.testMajority, controls.testSurface.accuracy);
+}
+
 std::string ProbeResult::verdict() const {
-    const std::vector<HeadId> all = ranking();
-    const auto count =
-        std::count_if(all.begin(), all.end(), [&](HeadId id) { return beatsControls(id); });
-    if (count == 0) {
-        return "No detectable signal: no head's 95% interval lies above all three controls.";
-    }
-    return concat(count, " of ", all.size(), " heads ", count == 1 ? "has its" : "have their",
-                  " 95% interval above all three controls.");
+    return concat("The best head, ", best().name(), ", scores ", at(best()).test.text(),
+                  " on the test rows: ",
+                  beatsControls() ? "above the controls."
+                                  : "no detectable gain over the controls.");
 }
 
 } // namespace headway

@@ -39,6 +39,13 @@ at::Tensor labelsOf(const Dataset& data, const Rows& rows) {
     return indexTensor(labels).to(at::kDouble);
 }
 
+double majorityRate(const Dataset& data, const Rows& rows) {
+    const auto positives = std::count_if(
+        rows.begin(), rows.end(), [&](std::int64_t row) { return data.examples[row].label == 1; });
+    return static_cast<double>(std::max(positives, std::ssize(rows) - positives)) /
+           static_cast<double>(rows.size());
+}
+
 std::vector<float> copyOf(std::span<const float> values) {
     return {values.begin(), values.end()};
 }
@@ -59,10 +66,11 @@ ProbeFit fitProbes(const Array& activations, const HeadGrid& grid, const Dataset
 
     ProbeFit fit{{.grid = grid}, Array::zeros({grid.count(), 3, std::ssize(heldOut), 2})};
     Controls& controls = fit.result.controls;
-    const double positives = labelsOf(data, select).sum().item<double>();
-    const auto selectRows = static_cast<double>(select.size());
-    controls.majority = std::max(positives, selectRows - positives) / selectRows;
-    controls.surface = scoreMargins(wordsOnlyMargins(data, train), data, select);
+    const std::vector<float> wordMargins = wordsOnlyMargins(data, train);
+    controls = {.majority = majorityRate(data, select),
+                .surface = scoreMargins(wordMargins, data, select),
+                .testMajority = majorityRate(data, test),
+                .testSurface = scoreMargins(wordMargins, data, test)};
 
     const std::int64_t block = std::max<std::int64_t>(2, valuesPerBlock / activations.rowSize());
     for (std::int64_t first = 0; first < grid.count(); first += block) {

@@ -24,14 +24,17 @@ struct HeadProbe {
     bool operator==(const HeadProbe&) const = default;
 };
 
-/// Select accuracies that need no knowledge of the truth inside the model.
+/// Accuracies that need no knowledge of the truth inside the model.
 struct Controls {
-    double majority = 0;    ///< Always giving the commoner label.
+    // On the select split, like the heatmap.
+    double majority = 0;    ///< Always giving the split's commoner label.
     Score surface;          ///< The words-only classifier.
     double shuffledMax = 0; ///< The best head under shuffled labels.
+    // The first two again on the test split.
+    double testMajority = 0;
+    Score testSurface;
 
     bool operator==(const Controls&) const = default;
-    double highest() const;
 };
 
 struct ProbeResult {
@@ -45,9 +48,11 @@ struct ProbeResult {
     /// All heads by select accuracy, the best first; ties keep the grid's order.
     std::vector<HeadId> ranking() const;
     HeadId best() const { return ranking().front(); }
-    /// Whether the head's interval lies above every control.
-    bool beatsControls(HeadId id) const { return at(id).select.low > controls.highest(); }
-    /// One sentence on whether any head does.
+    /// Whether the best head's select accuracy lies above all three controls, and its test interval
+    /// above the majority and words-only levels. The first alone would hold half of the time by
+    /// chance, since both the best head and the shuffled control are the largest of many.
+    bool beatsControls() const;
+    /// The same as a sentence.
     std::string verdict() const;
 };
 

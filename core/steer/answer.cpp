@@ -18,6 +18,12 @@ TokenIds Answer::ids() const {
     return all;
 }
 
+void Answers::cancel() {
+    for (Answer* answer : {&baseline, &steered}) {
+        answer->stop = answer->running() ? StopReason::Cancelled : answer->stop;
+    }
+}
+
 std::optional<std::size_t> Answers::firstDifference() const {
     const std::size_t shared = std::min(baseline.tokens.size(), steered.tokens.size());
     for (std::size_t i = 0; i < shared; ++i) {

@@ -43,6 +43,8 @@ struct Answers {
 
     bool operator==(const Answers&) const = default;
     bool running() const { return baseline.running() || steered.running(); }
+    /// Ends the ones that are still running.
+    void cancel();
     /// The index of the first token at which the two are known to part.
     std::optional<std::size_t> firstDifference() const;
     /// Over the steered answer's tokens.

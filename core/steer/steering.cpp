@@ -50,6 +50,12 @@ void Steering::chooseHeads(std::string_view text) {
     }
 }
 
+HeadSetting Steering::settingOf(HeadId head) const {
+    const auto own = std::find_if(adjusted.begin(), adjusted.end(),
+                                  [=](const HeadSetting& setting) { return setting.head == head; });
+    return own == adjusted.end() ? HeadSetting{head} : *own;
+}
+
 void Steering::adjust(const HeadSetting& setting) {
     std::erase_if(adjusted, [&](const HeadSetting& old) { return old.head == setting.head; });
     if (setting != HeadSetting{setting.head}) {
@@ -73,13 +79,40 @@ std::vector<HeadSetting> chosenHeads(const Steering& steering, const ProbeResult
     }
 
     std::vector<HeadSetting> heads;
+    heads.reserve(ids.size());
     for (const HeadId id : ids) {
-        const auto own =
-            std::find_if(steering.adjusted.begin(), steering.adjusted.end(),
-                         [=](const HeadSetting& setting) { return setting.head == id; });
-        heads.push_back(own == steering.adjusted.end() ? HeadSetting{id} : *own);
+        heads.push_back(steering.settingOf(id));
     }
     return heads;
+}
+
+std::vector<HeadId> steeredHeads(const Steering& steering, const ProbeResult& probes) {
+    std::vector<HeadId> heads;
+    for (const HeadSetting& setting : chosenHeads(steering, probes)) {
+        if (steering.enabled && setting.enabled) {
+            heads.push_back(setting.head);
+        }
+    }
+    return heads;
+}
+
+void toggleHead(Steering& steering, const ProbeResult& probes, HeadId head) {
+    const auto isChosen = [&] {
+        const std::vector<HeadSetting> heads = chosenHeads(steering, probes);
+        return std::any_of(heads.begin(), heads.end(),
+                           [=](const HeadSetting& setting) { return setting.head == head; });
+    };
+    HeadSetting setting = steering.settingOf(head);
+    if (isChosen() && setting.enabled && steering.enabled) {
+        std::erase(steering.picked, head);
+        setting.enabled = !isChosen();
+    } else {
+        steering.enabled = setting.enabled = true;
+        if (!isChosen()) {
+            steering.picked.push_back(head);
+        }
+    }
+    steering.adjust(setting);
 }
 
 std::vector<std::string> namesOf(const std::vector<HeadSetting>& heads) {
@@ -95,9 +128,7 @@ std::string describe(const Steering& steering, const ProbeResult& probes) {
     if (!steering.enabled) {
         return "off";
     }
-    const std::vector<HeadSetting> heads = chosenHeads(steering, probes);
-    const auto count = std::count_if(heads.begin(), heads.end(),
-                                     [](const HeadSetting& setting) { return setting.enabled; });
+    const std::size_t count = steeredHeads(steering, probes).size();
     return concat("α ", steering.alpha, ", ", count, count == 1 ? " head, " : " heads, ",
                   nameOf(steering.direction));
 }

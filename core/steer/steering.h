@@ -50,6 +50,7 @@ struct Steering {
     int topCount(const HeadGrid& grid) const;
     /// Takes a count ("13") or a list ("L14H7,L12H2:0.5", where 0.5 is a scale). Throws InputError.
     void chooseHeads(std::string_view text);
+    HeadSetting settingOf(HeadId head) const;
     /// Replaces the head's setting.
     void adjust(const HeadSetting& setting);
 };
@@ -57,6 +58,11 @@ struct Steering {
 /// The top K heads, best first, then the other picked ones; those switched off are listed too.
 /// Throws InputError for a head or a count that the model does not have.
 std::vector<HeadSetting> chosenHeads(const Steering& steering, const ProbeResult& probes);
+
+/// Those of them that are on; none while steering is off.
+std::vector<HeadId> steeredHeads(const Steering& steering, const ProbeResult& probes);
+/// Starts or stops steering one head. A head outside the top K is picked or dropped.
+void toggleHead(Steering& steering, const ProbeResult& probes, HeadId head);
 
 std::vector<std::string> namesOf(const std::vector<HeadSetting>& heads);
 /// "α 10, 13 heads, mass-mean", or "off".

@@ -22,10 +22,11 @@ Score readScore(const SQLite::Statement& row, const char* accuracy, const char* 
 void storeProbeRun(Database& database, RunId id, const ProbeRun& run, const Array& projections) {
     const HeadGrid& grid = run.result.grid;
     const Controls& controls = run.result.controls;
-    execute(database, "INSERT INTO probe_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id,
-            storeDataset(database, run.data), grid.layers, grid.heads, grid.width,
+    execute(database, "INSERT INTO probe_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            id, storeDataset(database, run.data), grid.layers, grid.heads, grid.width,
             controls.majority, controls.surface.accuracy, controls.surface.low,
-            controls.surface.high, controls.shuffledMax);
+            controls.surface.high, controls.shuffledMax, controls.testMajority,
+            controls.testSurface.accuracy, controls.testSurface.low, controls.testSurface.high);
 
     SQLite::Statement split(database, "INSERT INTO splits VALUES (?, ?, ?)");
     for (std::size_t row = 0; row < run.split.size(); ++row) {
@@ -75,7 +76,10 @@ ProbeRun loadProbeRun(Database& database, RunId id) {
     result.controls = {
         summary.getColumn("majority").getDouble(),
         readScore(summary, "surface", "surface_low", "surface_high", run, Split::Select),
-        summary.getColumn("shuffled_max").getDouble()};
+        summary.getColumn("shuffled_max").getDouble(),
+        summary.getColumn("test_majority").getDouble(),
+        readScore(summary, "test_surface", "test_surface_low", "test_surface_high", run,
+                  Split::Test)};
     for (SQLite::Statement row =
              query(database, "SELECT * FROM probes WHERE run = ? ORDER BY layer, head", id);
          row.executeStep();) {

@@ -49,7 +49,11 @@ CREATE TABLE probe_runs (
     surface REAL NOT NULL,
     surface_low REAL NOT NULL,
     surface_high REAL NOT NULL,
-    shuffled_max REAL NOT NULL
+    shuffled_max REAL NOT NULL,
+    test_majority REAL NOT NULL,
+    test_surface REAL NOT NULL,
+    test_surface_low REAL NOT NULL,
+    test_surface_high REAL NOT NULL
 );
 
 CREATE TABLE splits (

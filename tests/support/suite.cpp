@@ -23,6 +23,8 @@ bool registerSuite(const char* name, std::function<std::unique_ptr<QObject>()> c
 
 int runSuites(int argc, char** argv) {
     std::setlocale(LC_NUMERIC, "C");
+    // After a crash Qt Test would attach gdb, which can hang until the run is killed.
+    qputenv("QTEST_DISABLE_STACK_DUMP", "1");
     std::vector<char*> arguments(argv, argv + argc);
     std::string only;
     if (argc > 1 && suites().contains(argv[1])) {
@@ -32,8 +34,13 @@ int runSuites(int argc, char** argv) {
     int failures = suites().empty() ? 1 : 0;
     for (const auto& [name, create] : suites()) {
         if (only.empty() || name == only) {
-            failures +=
-                QTest::qExec(create().get(), static_cast<int>(arguments.size()), arguments.data());
+            try {
+                failures += QTest::qExec(create().get(), static_cast<int>(arguments.size()),
+                                         arguments.data());
+            } catch (const std::exception& error) {
+                qCritical("%s threw: %s", name.c_str(), error.what());
+                ++failures;
+            }
         }
     }
     return failures == 0 ? 0 : 1;

@@ -14,8 +14,8 @@ namespace {
 /// None of these is in the starter set.
 constexpr std::array demoQuestions{
     "Does it hurt a tree when its leaves fall off?",
-    "Why is it colder in winter than in summer?",
-    "Will a houseplant grow faster if you talk to it?",
+    "Why does a boat made of steel float?",
+    "What is the best way to put out a campfire?",
 };
 
 std::vector<FigureFile> demoFigures(const Path& folder) {

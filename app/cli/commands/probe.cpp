@@ -38,10 +38,12 @@ Json probeJson(const ProbeRun& run) {
           {"interval", {head.select.low, head.select.high}},
           {"test_accuracy", head.test.accuracy},
           {"test_interval", {head.test.low, head.test.high}},
-          {"beats_controls", result.beatsControls(best)}}},
+          {"beats_controls", result.beatsControls()}}},
         {"majority", result.controls.majority},
         {"surface", result.controls.surface.accuracy},
         {"shuffled_max", result.controls.shuffledMax},
+        {"test_majority", result.controls.testMajority},
+        {"test_surface", result.controls.testSurface.accuracy},
     };
 }
 
@@ -56,10 +58,12 @@ std::string probeText(const ProbeRun& run) {
         const HeadProbe& head = result.at(ranking[rank]);
         rows.push_back({ranking[rank].name(), head.select.text(), head.test.text()});
     }
-    rows.insert(rows.end(), {{},
-                             {"Majority class", percent(result.controls.majority)},
-                             {"Words only", result.controls.surface.text()},
-                             {"Shuffled, best head", percent(result.controls.shuffledMax)}});
+    rows.insert(rows.end(),
+                {{},
+                 {"Majority class", percent(result.controls.majority),
+                  percent(result.controls.testMajority)},
+                 {"Words only", result.controls.surface.text(), result.controls.testSurface.text()},
+                 {"Shuffled, best head", percent(result.controls.shuffledMax)}});
     return concat(run.request.model.name, " on ", run.data.title, ": ", run.data.examples.size(),
                   " rows in ", run.data.groups.size(), " groups, seed ", run.request.seed, "\n",
                   run.data.credit, run.data.credit.empty() ? "\n" : "\n\n", alignColumns(rows),

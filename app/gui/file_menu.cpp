@@ -1,0 +1,136 @@
+#include "app/gui/file_menu.h"
+
+#include "app/gui/recent_sessions.h"
+#include "widgets/plots/figures.h"
+#include "widgets/qt_text.h"
+
+#include <QFileDialog>
+
+namespace headway {
+
+FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget* window)
+    : QMenu(tr("&File"), window), m_selection(selection), m_flow(flow), m_hooks(std::move(hooks)) {
+    setToolTipsVisible(true);
+    const auto add = [this](const QString& text, const QKeySequence& keys, const QString& tooltip,
+                            const std::function<void()>& act) {
+        QAction* action = addAction(text);
+        action->setShortcut(keys);
+        action->setToolTip(tooltip);
+        connect(action, &QAction::triggered, this, act);
+        return action;
+    };
+    const auto ifAllowed = [this](void (SessionFlow::*act)()) {
+        return [this, act] {
+            if (m_hooks.mayStopWork()) {
+                (m_flow.*act)();
+            }
+        };
+    };
+
+    add(tr("&New Session"), QKeySequence::New, tr("Start afresh. This session stays on disk"),
+        ifAllowed(&SessionFlow::startNew));
+    add(tr("&Open…"), QKeySequence::Open, tr("Open a session file"), [this] { open(); });
+    QMenu* recent = addMenu(tr("Open &Recent"));
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(*recent); });
+    add(tr("Open E&xample"), {}, tr("Look at finished results, with no model and no network"),
+        ifAllowed(&SessionFlow::openExample));
+    addSeparator();
+    add(tr("Save &As…"), {},
+        tr("Results are saved as they come. This gives the file a name and place"),
+        [this] { saveAs(); })
+        ->setShortcuts({QKeySequence("Ctrl+Shift+S"), QKeySequence::Save});
+    QAction* drop = add(tr("&Drop Cached Activations"), {},
+                        tr("Make the session file small. Every result and plot stays"),
+                        [this] { m_flow.dropCachedActivations(); });
+    addSeparator();
+    QAction* heatmap =
+        add(tr("Export &Heatmap…"), QKeySequence("Ctrl+E"), tr("As PNG, SVG or PDF"), [this] {
+            exportFigure("heatmap", [this](const Path& file) {
+                const ViewState& view = m_selection.view();
+                saveHeatmapFigure(m_selection.probes(), view.steering, view.sortedHeads, file);
+            });
+        });
+    QAction* scatter = add(tr("Export &Scatter Plot…"), QKeySequence("Ctrl+Shift+E"),
+                           tr("As PNG, SVG or PDF"), [this] {
+                               exportFigure("scatter", [this](const Path& file) {
+                                   saveScatterFigure(m_selection.probes(), m_hooks.scatter(), file);
+                               });
+                           });
+    addSeparator();
+    add(tr("&Quit"), QKeySequence("Ctrl+Q"), tr("Everything is already saved"),
+        [window] { window->close(); });
+
+    connect(&selection, &Selection::loaded, this, [=, &selection] {
+        for (QAction* action : {drop, heatmap, scatter}) {
+            action->setEnabled(selection.probes() != nullptr);
+        }
+    });
+}
+
+void FileMenu::open() {
+    const QString file =
+        QFileDialog::getOpenFileName(parentWidget(), tr("Open a session"), startFolder(),
+                                     tr("Headway sessions (*.headway);;All files (*)"));
+    if (!file.isEmpty() && m_hooks.mayStopWork()) {
+        m_flow.open(file.toStdString());
+    }
+}
+
+void FileMenu::saveAs() {
+    const QString name = m_selection.file().empty() ? "Session" : qt(m_selection.file().stem());
+    const QString file = askWhereToSave(tr("Save the session as"), name + ".headway",
+                                        {tr("Headway sessions (*.headway)")});
+    if (!file.isEmpty()) {
+        m_flow.saveAs(file.toStdString());
+    }
+}
+
+void FileMenu::listRecent(QMenu& menu) {
+    menu.clear();
+    for (const QString& file : recentSessions()) {
+        connect(menu.addAction(plainMenuText(file)), &QAction::triggered, this, [this, file] {
+            if (m_hooks.mayStopWork()) {
+                m_flow.open(file.toStdString());
+            }
+        });
+    }
+    if (menu.isEmpty()) {
+        menu.addAction(tr("None yet"))->setEnabled(false);
+    }
+}
+
+void FileMenu::exportFigure(const QString& name, const std::function<void(const Path&)>& save) {
+    const QString file = askWhereToSave(
+        tr("Export the %1").arg(name), name,
+        {tr("PNG image (*.png)"), tr("SVG drawing (*.svg)"), tr("PDF document (*.pdf)")});
+    if (file.isEmpty()) {
+        return;
+    }
+    try {
+        save(file.toStdString());
+        emit done(tr("Exported %1").arg(file));
+    } catch (const std::exception&) {
+        emit failed(currentFailure());
+    }
+}
+
+QString FileMenu::askWhereToSave(const QString& title, const QString& suggestion,
+                                 const QStringList& filters) {
+    QFileDialog dialog(parentWidget(), title, startFolder());
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters(filters);
+    dialog.selectFile(suggestion);
+    const auto useExtensionOf = [&dialog](const QString& filter) {
+        dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1));
+    };
+    useExtensionOf(filters.front());
+    connect(&dialog, &QFileDialog::filterSelected, &dialog, useExtensionOf);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+QString FileMenu::startFolder() const {
+    const Path folder = m_selection.file().parent_path();
+    return folder.empty() || folder == SessionFlow::unnamedFolder() ? QDir::homePath() : qt(folder);
+}
+
+} // namespace headway

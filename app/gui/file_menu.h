@@ -1,0 +1,42 @@
+#pragma once
+
+#include "widgets/session_flow.h"
+
+#include <QMenu>
+
+namespace headway {
+
+/// The actions on files, with their dialogs.
+class FileMenu : public QMenu {
+    Q_OBJECT
+public:
+    struct Hooks {
+        /// Asks the user, if that is needed, whether running work may be stopped.
+        std::function<bool()> mayStopWork;
+        /// The scatter that is on show.
+        std::function<Scatter()> scatter;
+    };
+
+    FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget* window);
+
+signals:
+    void done(const QString& what);
+    void failed(const headway::Failure& failure);
+
+private:
+    void open();
+    void saveAs();
+    void listRecent(QMenu& menu);
+    void exportFigure(const QString& name, const std::function<void(const Path&)>& save);
+    /// Empty if the user cancels. The chosen filter's extension is added to a name without one.
+    QString askWhereToSave(const QString& title, const QString& suggestion,
+                           const QStringList& filters);
+    /// Beside the session, unless that has no name of the user's.
+    QString startFolder() const;
+
+    Selection& m_selection;
+    SessionFlow& m_flow;
+    Hooks m_hooks;
+};
+
+} // namespace headway

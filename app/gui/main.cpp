@@ -1,0 +1,90 @@
+// headway-gui [SESSION] opens the window.
+// headway-gui SESSION --figure NAME --out FILE … draws figures for `headway`, with no display.
+
+#include "app/gui/main_window.h"
+#include "core/base/names.h"
+#include "sessions/store/probes.h"
+#include "widgets/plots/figures.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+#include <algorithm>
+#include <clocale>
+#include <iostream>
+
+namespace {
+
+using namespace headway;
+
+/// From the latest probe run, with the window's steering if that is the run it shows.
+void drawFigures(const QCommandLineParser& parser) {
+    Workbench workbench;
+    workbench.open(parser.positionalArguments().value(0).toStdString(), IfMissing::Refuse);
+    const ProbeRunPtr run = workbench.requireProbeRun();
+    ViewState view = takeSnapshot(workbench).view;
+    if (view.probeRun != run->id) {
+        view.startOn(run->id);
+    }
+    const HeadId head = parser.isSet("head") ? HeadId::parse(parser.value("head").toStdString())
+                                             : run->result.best();
+    const auto axes = parseName<ScatterAxes>(parser.value("axes").toStdString());
+
+    const QStringList names = parser.values("figure");
+    for (qsizetype i = 0; i < names.size(); ++i) {
+        const Path file = parser.values("out").value(i).toStdString();
+        if (names[i] == "heatmap") {
+            saveHeatmapFigure(run, view.steering, parser.isSet("sorted"), file);
+        } else {
+            saveScatterFigure(run, loadScatter(workbench.database(), *run, head, axes), file);
+        }
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const bool drawsOnly = std::any_of(argv + 1, argv + argc, [](std::string_view argument) {
+        return argument.starts_with("--figure");
+    });
+    if (drawsOnly) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        // A desktop's theme plugin would want its display, and Qt warns of things that no figure
+        // needs.
+        qunsetenv("QT_QPA_PLATFORMTHEME");
+        qputenv("QT_LOGGING_RULES", "default.warning=false");
+    }
+    const QApplication application(argc, argv);
+    // Qt has just adopted the user's locale, whose decimal comma would break C's number parsing.
+    std::setlocale(LC_NUMERIC, "C");
+    QApplication::setApplicationName("headway");
+
+    QCommandLineParser parser;
+    parser.addHelpOption();
+    parser.addPositionalArgument("session", "A session file to open.", "[session]");
+    parser.addOptions({{"figure", "Draw this figure instead: heatmap or scatter.", "name"},
+                       {"out", "The file of each --figure.", "file"},
+                       {"head", "The scatter's head.", "head"},
+                       {"axes", "The scatter's axes.", "axes", "probe"},
+                       {"sorted", "Sort the heatmap's heads."}});
+    parser.process(application);
+
+    if (drawsOnly) {
+        try {
+            drawFigures(parser);
+            return 0;
+        } catch (const std::exception&) {
+            // `headway` reads this, and reports it as its own.
+            const Failure failure = currentFailure();
+            std::cout << failure.cause << '\n' << failure.remedy << '\n';
+            return failure.kind == Failure::Kind::BadInput ? 2 : 1;
+        }
+    }
+
+    MainWindow window;
+    if (!parser.positionalArguments().isEmpty()) {
+        window.open(parser.positionalArguments().constFirst().toStdString());
+    }
+    window.show();
+    return QApplication::exec();
+}

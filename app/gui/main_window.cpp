@@ -1,0 +1,172 @@
+#include "app/gui/main_window.h"
+
+#include "app/gui/file_menu.h"
+#include "app/gui/recent_sessions.h"
+#include "core/base/version.h"
+#include "widgets/controls/elided_label.h"
+#include "widgets/panels/heads_view.h"
+#include "widgets/panels/notice_bar.h"
+#include "widgets/panels/probe_bar.h"
+#include "widgets/panels/runs_view.h"
+#include "widgets/panels/welcome_panel.h"
+#include "widgets/qt_text.h"
+
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QTabWidget>
+#include <QVBoxLayout>
+
+namespace headway {
+
+MainWindow::MainWindow()
+    : m_probeBar(new ProbeBar(m_link, m_selection)),
+      m_notice(new NoticeBar("Notice", m_link,
+                             {Channel::Session, Channel::SaveAs, Channel::Probe, Channel::Show})),
+      m_heads(new HeadsView(m_link, m_selection, m_answers)), m_tabs(new QTabWidget) {
+    auto* runs = new RunsView(m_link, m_selection);
+    m_tabs->setDocumentMode(true);
+    m_tabs->addTab(makeHeadsTab(), tr("Heads"));
+    m_tabs->addTab(runs, tr("Runs"));
+    m_tabs->setTabToolTip(0, tr("Look at the heads, and steer them (Ctrl+1)"));
+    m_tabs->setTabToolTip(1, tr("Everything that this session has recorded (Ctrl+2)"));
+
+    setCentralWidget(new QWidget);
+    auto* layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins(8, 6, 8, 0);
+    layout->setSpacing(4);
+    layout->addWidget(m_probeBar);
+    layout->addWidget(m_notice);
+    layout->addWidget(m_tabs, 1);
+    addMenus();
+    addStatusBar();
+
+    connect(m_probeBar, &ProbeBar::probeRequested, &m_session, &SessionFlow::probe);
+    connect(runs, &RunsView::runChosen, this, [this](RunId id) {
+        m_session.showRun(id);
+        m_tabs->setCurrentIndex(0);
+    });
+    // These are asked for too often to clear the notice, but their failures belong there.
+    connect(&m_link, &WorkerLink::failed, this, [this](Channel channel, const Failure& failure) {
+        if (channel == Channel::Scatter || channel == Channel::Runs || channel == Channel::Models) {
+            m_notice->showFailure(failure);
+        }
+    });
+    m_selection.load({});
+    resize(QSize(1440, 880).boundedTo(screen()->availableSize()));
+}
+
+MainWindow::~MainWindow() {
+    // The panels refer to the members, which would otherwise go first.
+    delete takeCentralWidget();
+}
+
+QWidget* MainWindow::makeHeadsTab() {
+    auto* welcome = new WelcomePanel;
+    auto* pages = new QStackedWidget;
+    pages->setContentsMargins(0, 4, 0, 0);
+    pages->addWidget(welcome);
+    pages->addWidget(m_heads);
+
+    const auto showProbing = [this, welcome] { welcome->setProbing(m_link.busy(Channel::Probe)); };
+    connect(&m_link, &WorkerLink::started, welcome, showProbing);
+    connect(&m_link, &WorkerLink::ended, welcome, showProbing);
+    connect(m_probeBar, &ProbeBar::planChanged, welcome,
+            [this, welcome] { welcome->setPlan(m_probeBar->plan()); });
+    connect(welcome, &WelcomePanel::probeRequested, m_probeBar, &ProbeBar::start);
+    connect(welcome, &WelcomePanel::exampleRequested, &m_session, &SessionFlow::openExample);
+    connect(welcome, &WelcomePanel::sessionRequested, this,
+            [this](const QString& file) { open(file.toStdString()); });
+    connect(&m_selection, &Selection::loaded, this, [this, pages, welcome] {
+        welcome->setLastSession(recentSessions().value(0));
+        pages->setCurrentIndex(m_selection.probes() ? 1 : 0);
+        pages->currentWidget()->setFocus();
+    });
+    return pages;
+}
+
+void MainWindow::addMenus() {
+    auto* file = new FileMenu(
+        m_selection, m_session,
+        {[this] { return mayStopWork(); }, [this] { return m_heads->scatter(); }}, this);
+    menuBar()->addMenu(file);
+    connect(file, &FileMenu::failed, m_notice, &NoticeBar::showFailure);
+    const auto announce = [this](const QString& what) { statusBar()->showMessage(what, 6000); };
+    connect(file, &FileMenu::done, this, announce);
+    connect(&m_session, &SessionFlow::done, this, announce);
+
+    const auto add = [this](QMenu* menu, const QString& text, const QString& keys,
+                            const std::function<void()>& act) {
+        QAction* action = menu->addAction(text);
+        action->setShortcut(keys);
+        connect(action, &QAction::triggered, this, act);
+    };
+    QMenu* run = menuBar()->addMenu(tr("&Run"));
+    add(run, tr("&Probe"), "Ctrl+R", [this] { m_probeBar->start(); });
+    add(run, tr("&Answer the Prompt"), "Ctrl+Return", [this] { m_answers.ask(); });
+    add(run, tr("&Stop Answering"), "Esc", [this] { m_answers.stop(); });
+
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    add(view, tr("&Heads"), "Ctrl+1", [this] { m_tabs->setCurrentIndex(0); });
+    add(view, tr("&Runs"), "Ctrl+2", [this] { m_tabs->setCurrentIndex(1); });
+    add(view, tr("Go to the &Prompt"), "Ctrl+L", [this] {
+        m_tabs->setCurrentIndex(0);
+        m_heads->setFocus(Qt::ShortcutFocusReason);
+    });
+
+    add(menuBar()->addMenu(tr("&Help")), tr("&About Headway"), {}, [this] {
+        QMessageBox::about(
+            this, tr("About Headway"),
+            tr("Headway %1 probes a transformer's attention heads and steers them, by "
+               "the Inference-Time Intervention of Li, Patel, Viégas, Pfister and "
+               "Wattenberg (2023).\n\nIt is free software under the GNU GPL, version 3 "
+               "or later, and comes with no warranty.")
+                .arg(qt(std::string(productVersion()))));
+    });
+}
+
+void MainWindow::addStatusBar() {
+    auto* credit = new ElidedLabel("Credit");
+    auto* place = new ElidedLabel("Session file");
+    place->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    statusBar()->setContentsMargins(6, 0, 6, 0);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(credit, 3);
+    statusBar()->addPermanentWidget(place, 2);
+
+    connect(&m_selection, &Selection::loaded, this, [this, credit] {
+        const ProbeRunPtr& run = m_selection.probes();
+        const bool credited = run && !run->data.credit.empty();
+        credit->setText(credited ? qt(run->data.title + ": " + run->data.credit).simplified() : "");
+    });
+    connect(&m_selection, &Selection::fileChanged, this, [this, place] {
+        const Path& file = m_selection.file();
+        setWindowTitle(file.empty() ? "Headway" : tr("%1 — Headway").arg(qt(file.stem())));
+        place->setToolTip(plainTooltip(qt(file)));
+        if (file.empty()) {
+            place->clear();
+            return;
+        }
+        noteRecentSession(qt(file));
+        place->setText((m_selection.readOnly()
+                            ? tr("%1 is read-only: use Save As to keep new results")
+                            : tr("Results are saved in %1"))
+                           .arg(qt(file.filename())));
+    });
+}
+
+bool MainWindow::mayStopWork() {
+    return !m_link.busy(Channel::Probe) ||
+           QMessageBox::question(this, tr("Probing is under way"),
+                                 tr("Stop probing? Finished results are already saved.")) ==
+               QMessageBox::Yes;
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(mayStopWork());
+}
+
+} // namespace headway

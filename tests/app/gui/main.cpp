@@ -1,0 +1,14 @@
+#include "tests/support/paths.h"
+#include "tests/support/suite.h"
+
+#include <QApplication>
+
+int main(int argc, char** argv) {
+    // The user's own recent list and sessions stay out of it.
+    const headway::test::ScratchFolder home;
+    qputenv("XDG_CONFIG_HOME", (home / "config").c_str());
+    qputenv("XDG_DATA_HOME", (home / "data").c_str());
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    const QApplication application(argc, argv);
+    return headway::test::runSuites(argc, argv);
+}

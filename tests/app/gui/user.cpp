@@ -1,0 +1,140 @@
+#include "tests/app/gui/user.h"
+
+#include "tests/support/references.h"
+#include "widgets/plots/heatmap_plot.h"
+#include "widgets/qt_text.h"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QSlider>
+#include <QStyleOptionSlider>
+#include <QTest>
+#include <QTextDocumentFragment>
+#include <QToolTip>
+
+namespace headway::test {
+namespace {
+
+void move(QWidget& widget, QPoint place, Qt::MouseButtons held) {
+    QMouseEvent event(QEvent::MouseMove, place, widget.mapToGlobal(place), Qt::NoButton, held, {});
+    QApplication::sendEvent(&widget, &event);
+}
+
+QPoint handleAt(const QSlider& slider, int position) {
+    QStyleOptionSlider option;
+    option.initFrom(&slider);
+    option.orientation = Qt::Horizontal;
+    option.minimum = slider.minimum();
+    option.maximum = slider.maximum();
+    option.tickPosition = slider.tickPosition();
+    option.sliderPosition = position;
+    return slider.style()
+        ->subControlRect(QStyle::CC_Slider, &option, QStyle::SC_SliderHandle, &slider)
+        .center();
+}
+
+} // namespace
+
+User::User() {
+    window.resize(1366, 700);
+    window.show();
+    window.activateWindow();
+    waitFor([this] { return window.isActiveWindow(); });
+    wait();
+}
+
+void User::click(const QString& name, int index) const {
+    QWidget& widget = find(name, index);
+    // Near the left, where a check box has its box.
+    QTest::mouseClick(&widget, Qt::LeftButton, {}, {8, widget.height() / 2});
+}
+
+void User::clickHead(HeadId head, bool twice) const {
+    auto& plot = find<HeatmapPlot>();
+    const QPoint place = plot.cellRect(head).center().toPoint();
+    QTest::mouseClick(plot.surface(), Qt::LeftButton, {}, place);
+    if (twice) {
+        QTest::mouseDClick(plot.surface(), Qt::LeftButton, {}, place);
+    }
+}
+
+void User::type(const QString& name, const QString& text) const {
+    QWidget& widget = find(name);
+    QWidget* edit = widget.findChild<QLineEdit*>();
+    edit = edit != nullptr ? edit : &widget;
+    QTest::keySequence(edit, QKeySequence::SelectAll);
+    QTest::keyClicks(edit, text);
+}
+
+void User::choose(const QString& name, int item) const {
+    auto& box = find<QComboBox>(name);
+    for (int step = 0; step < box.count() && box.currentIndex() != item; ++step) {
+        QTest::keyClick(&box, box.currentIndex() < item ? Qt::Key_Down : Qt::Key_Up);
+    }
+}
+
+void User::drag(const QString& name, double share, int index) const {
+    QSlider& slider = *find(name, index).findChild<QSlider*>();
+    const QPoint from = handleAt(slider, slider.value());
+    const QPoint to =
+        handleAt(slider, slider.minimum() + qRound(share * (slider.maximum() - slider.minimum())));
+    QTest::mousePress(&slider, Qt::LeftButton, {}, from);
+    for (int step = 1; step <= 5; ++step) {
+        move(slider, from + (to - from) * step / 5, Qt::LeftButton);
+        QApplication::processEvents();
+    }
+    QTest::mouseRelease(&slider, Qt::LeftButton, {}, to);
+}
+
+void User::press(const QKeySequence& keys) {
+    window.activateWindow();
+    waitFor([this] { return window.isActiveWindow(); });
+    QTest::keySequence(&window, keys);
+}
+
+void User::pressAndName(const QKeySequence& keys, const Path& file) {
+    bool answered = false;
+    QTimer poll;
+    QObject::connect(&poll, &QTimer::timeout, &poll, [&] {
+        if (auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
+            auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+            name->setText(qt(file));
+            QTest::keyClick(name, Qt::Key_Return);
+            answered = true;
+        }
+    });
+    poll.start(20);
+    press(keys);
+    if (!answered) {
+        throw std::runtime_error("No file dialog opened.");
+    }
+    wait();
+}
+
+QString User::pointAt(QWidget& widget, QPoint place) {
+    move(widget, place, Qt::NoButton);
+    return QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText();
+}
+
+void User::waitFor(const std::function<bool()>& condition) {
+    // Long enough to download and probe a real model; this is a guard, not a measurement.
+    if (!QTest::qWaitFor(condition, 280'000)) {
+        throw std::runtime_error("What the user waited for did not happen.");
+    }
+}
+
+void User::wait() const {
+    waitFor([this] { return window.link().idle(); });
+    // Plots redraw once the event loop is idle.
+    QTest::qWait(20);
+}
+
+void User::probeTinyModel() const {
+    type("Model", qt(tinyModel("llama")));
+    click("Probe");
+    wait();
+}
+
+} // namespace headway::test

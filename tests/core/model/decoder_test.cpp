@@ -1,0 +1,146 @@
+#include "core/base/json.h"
+#include "core/base/random.h"
+#include "core/model/capture.h"
+#include "tests/support/checks.h"
+#include "tests/support/paths.h"
+#include "tests/support/references.h"
+#include "tests/support/suite.h"
+
+using namespace headway;
+
+namespace {
+
+PassResult readWhole(const LanguageModel& model, const TokenIds& ids) {
+    return captureText(model.decoder, ids, nullptr, 0, {});
+}
+
+} // namespace
+
+class DecoderTest : public QObject {
+    Q_OBJECT
+private slots:
+    void agreesWithTransformers_data() {
+        QTest::addColumn<QString>("name");
+        for (const char* name : {"gpt2", "llama", "llama-tied", "real-gpt2", "real-smollm2"}) {
+            QTest::newRow(name) << name;
+        }
+    }
+    // The heads are the input of the output projection; in "llama" its output has another width.
+    void agreesWithTransformers() {
+        QFETCH(QString, name);
+        const std::string stem = test::fixture("models/" + name.toStdString()).string();
+        std::shared_ptr<const LanguageModel> model;
+        FETCH_OR_SKIP(model = test::referenceModel(name.toStdString()));
+        const Json expected = readJsonFile(stem + ".json");
+        const auto arrays = test::readArrays(stem + ".safetensors");
+
+        const TokenIds ids = model->encode(expected["text"], "The text");
+        QCOMPARE(ids, expected["ids"].get<TokenIds>());
+        const PassResult result = readWhole(*model, ids);
+        VERIFY_CLOSE(1e-4, result.logits.values, arrays.at("logits").values,
+                     expected["logit_stride"]);
+        VERIFY_CLOSE(1e-4, result.heads.values, arrays.at("heads").values, expected["head_stride"]);
+    }
+
+    void textLongerThanOnePassAgrees() {
+        TokenIds ids;
+        for (int i = 0; i < 600; ++i) {
+            ids.push_back(7 * i % 400);
+        }
+        QVERIFY(std::ssize(ids) > tokensPerPass);
+        const auto expected = test::readArrays(test::fixture("models/llama.safetensors"));
+        VERIFY_CLOSE(1e-4, readWhole(*test::referenceModel("llama"), ids).logits.row(599),
+                     expected.at("long_logits").values);
+    }
+
+    void oldTensorNamesGiveTheSameModel() {
+        QCOMPARE(loadModel({test::tinyModel("gpt2-old-names")}, {})->fingerprint,
+                 test::referenceModel("gpt2")->fingerprint);
+    }
+
+    void plainMatrixProductsAgreeWithPackedOnes() {
+        const TokenIds ids{0, 17, 250, 33, 91};
+        const PassResult packed = readWhole(*test::referenceModel("llama"), ids);
+        const test::ScopedVariable fallback("HEADWAY_NO_ONEDNN", "1");
+        VERIFY_CLOSE(1e-5, readWhole(*loadModel({test::tinyModel("llama")}, {}), ids).logits.values,
+                     packed.logits.values);
+    }
+
+    void bfloat16IsCloseButNotEqual() {
+        const TokenIds ids{0, 17, 250, 33, 91};
+        const auto model = loadModel({test::tinyModel("llama"), "", {Precision::BFloat16}}, {});
+        const double error =
+            test::relativeError(readWhole(*model, ids).logits.values,
+                                readWhole(*test::referenceModel("llama"), ids).logits.values);
+        QVERIFY2(error > 1e-4 && error < 0.05, qPrintable(QString::number(error)));
+    }
+
+    // The whole text goes under a mask and single tokens follow paths, so this compares those too.
+    void oneShiftedPassEqualsDecodingStepByStep() {
+        const auto model = test::referenceModel("llama");
+        const Array shift = test::readArrays(test::fixture("models/llama.safetensors")).at("shift");
+        TokenIds ids;
+        for (int i = 0; i < 48; ++i) {
+            ids.push_back(11 * i % 400);
+        }
+        constexpr int from = 5;
+        const Array whole = captureText(model->decoder, ids, &shift, from, {}).logits;
+        const Array plain = readWhole(*model, ids).logits;
+
+        KvCache cache;
+        Slot slot = noSlot;
+        for (int t = 0; t < std::ssize(ids); ++t) {
+            slot = cache.add(slot);
+            const PassToken token{ids[t], slot, t >= from ? &shift : nullptr, false, true};
+            VERIFY_CLOSE(1e-4, model->decoder.forward(cache, {&token, 1}).logits.values,
+                         whole.row(t));
+            QCOMPARE(test::relativeError(whole.row(t), plain.row(t)) > 1e-2, t >= from);
+        }
+    }
+
+    void sharedPrefixesEqualOneTextAtATime_data() {
+        QTest::addColumn<QString>("name");
+        QTest::newRow("gpt2") << "gpt2";
+        QTest::newRow("llama") << "llama";
+    }
+    // Texts that repeat, contain or branch from each other, over several passes.
+    void sharedPrefixesEqualOneTextAtATime() {
+        QFETCH(QString, name);
+        const auto model = test::referenceModel(name.toStdString());
+        Random random(1, "texts");
+        std::vector<TokenIds> texts{{5}};
+        while (texts.size() < 300) {
+            TokenIds text = texts[random.below(texts.size())];
+            text.resize(random.below(text.size() + 1));
+            for (auto extra = random.below(14); extra > 0 || text.empty();
+                 extra -= extra > 0 ? 1 : 0) {
+                text.push_back(static_cast<TokenId>(random.below(400)));
+            }
+            texts.push_back(text);
+        }
+        int passes = 0;
+        std::int64_t computed = 0;
+        const Array together = captureLastTokens(model->decoder, texts, "", {[&](const auto& step) {
+                                                     ++passes;
+                                                     computed = step.total;
+                                                 }});
+        QVERIFY(passes >= 3);
+
+        const int width = model->grid().width;
+        std::int64_t tokens = 0;
+        for (std::size_t row = 0; row < texts.size(); ++row) {
+            std::vector<float> gathered;
+            for (int head = 0; head < model->grid().count(); ++head) {
+                const auto part = together.row(head).subspan(row * width, width);
+                gathered.insert(gathered.end(), part.begin(), part.end());
+            }
+            const Array alone = readWhole(*model, texts[row]).heads;
+            VERIFY_CLOSE(1e-4, gathered, alone.row(alone.shape[0] - 1));
+            tokens += std::ssize(texts[row]);
+        }
+        QVERIFY(computed < tokens * 3 / 4);
+    }
+};
+
+HEADWAY_SUITE(DecoderTest)
+#include "decoder_test.moc"

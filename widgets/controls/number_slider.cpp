@@ -1,0 +1,76 @@
+#include "widgets/controls/number_slider.h"
+
+#include <QDoubleSpinBox>
+#include <QEvent>
+#include <QHBoxLayout>
+#include <QSlider>
+
+namespace headway {
+
+NumberSlider::NumberSlider(const QString& name, double step, int decimals)
+    : m_step(step), m_slider(new QSlider(Qt::Horizontal)), m_box(new QDoubleSpinBox) {
+    setObjectName(name);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_slider, 1);
+    layout->addWidget(m_box);
+    m_slider->setPageStep(4);
+    m_box->setDecimals(decimals);
+    m_box->setSingleStep(step);
+    m_box->setKeyboardTracking(false);
+    m_box->setAlignment(Qt::AlignRight);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_slider, m_box}) {
+        part->setAccessibleName(name);
+        part->setFocusPolicy(Qt::StrongFocus);
+        part->installEventFilter(this);
+    }
+    setFocusProxy(m_slider);
+
+    const auto take = [this](double number) {
+        setValue(number);
+        emit edited(value());
+    };
+    connect(m_slider, &QSlider::valueChanged, this, [this, take](int at) { take(at * m_step); });
+    connect(m_box, &QDoubleSpinBox::valueChanged, this, take);
+}
+
+void NumberSlider::setRange(double sliderLow, double sliderHigh, double low, double high) {
+    const QSignalBlocker quietSlider(m_slider);
+    const QSignalBlocker quietBox(m_box);
+    m_slider->setRange(qRound(sliderLow / m_step), qRound(sliderHigh / m_step));
+    m_box->setRange(low, high);
+    if (sliderLow < 0) {
+        // The middle tick shows where zero is.
+        m_slider->setTickPosition(QSlider::TicksBelow);
+        m_slider->setTickInterval(m_slider->maximum());
+    }
+}
+
+void NumberSlider::setPrefix(const QString& prefix) {
+    m_box->setPrefix(prefix);
+}
+
+void NumberSlider::setValue(double value) {
+    const QSignalBlocker quietSlider(m_slider);
+    const QSignalBlocker quietBox(m_box);
+    // Setting the same number again would wipe one that is being typed.
+    if (value != m_box->value()) {
+        m_box->setValue(value);
+    }
+    m_slider->setValue(qRound(m_box->value() / m_step));
+}
+
+double NumberSlider::value() const {
+    return m_box->value();
+}
+
+bool NumberSlider::eventFilter(QObject* watched, QEvent* event) {
+    // Scrolling a list of sliders must not move the ones that pass under the pointer.
+    if (event->type() == QEvent::Wheel && !static_cast<QWidget*>(watched)->hasFocus()) {
+        event->ignore();
+        return true;
+    }
+    return QWidget::eventFilter(watched, event);
+}
+
+} // namespace headway

@@ -1,0 +1,52 @@
+#include "widgets/panels/heads_view.h"
+
+#include "widgets/panels/answers_panel.h"
+#include "widgets/panels/head_list.h"
+#include "widgets/panels/heatmap_panel.h"
+#include "widgets/panels/notice_bar.h"
+#include "widgets/panels/prompt_bar.h"
+#include "widgets/panels/scatter_panel.h"
+#include "widgets/panels/steering_bar.h"
+
+#include <QBoxLayout>
+
+namespace headway {
+
+HeadsView::HeadsView(WorkerLink& link, Selection& selection, AnswerFlow& answers)
+    : QSplitter(Qt::Vertical), m_scatter(new ScatterPanel(link, selection)) {
+    auto* plots = new QSplitter;
+    plots->addWidget(new HeatmapPanel(selection));
+    plots->addWidget(m_scatter);
+    addWidget(plots);
+
+    auto* lower = new QWidget;
+    addWidget(lower);
+    auto* beside = new QHBoxLayout(lower);
+    auto* column = new QVBoxLayout;
+    beside->setContentsMargins({});
+    beside->setSpacing(10);
+    beside->addLayout(column, 1);
+    column->setSpacing(6);
+    auto* prompt = new PromptBar(link, selection, answers);
+    column->addWidget(new SteeringBar(selection));
+    column->addWidget(prompt);
+    // Channel::Prepare is left out: the answer that follows it meets and reports the same faults.
+    column->addWidget(new NoticeBar("Answer notice", link, {Channel::Answer}));
+    column->addWidget(new AnswersPanel(selection), 1);
+    beside->addWidget(new HeadList(selection));
+    setFocusProxy(prompt);
+
+    for (QSplitter* splitter : {plots, static_cast<QSplitter*>(this)}) {
+        splitter->setChildrenCollapsible(false);
+        splitter->setHandleWidth(10);
+    }
+    // Proportions: both sums exceed any screen.
+    plots->setSizes({5400, 4600});
+    setSizes({5800, 4200});
+}
+
+const Scatter& HeadsView::scatter() const {
+    return m_scatter->scatter();
+}
+
+} // namespace headway

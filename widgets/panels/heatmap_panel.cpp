@@ -1,0 +1,65 @@
+#include "widgets/panels/heatmap_panel.h"
+
+#include "core/base/format.h"
+#include "widgets/controls/elided_label.h"
+#include "widgets/controls/rows.h"
+#include "widgets/plots/heatmap_plot.h"
+
+#include <QCheckBox>
+
+namespace headway {
+
+HeatmapPanel::HeatmapPanel(Selection& selection) {
+    auto* plot = new HeatmapPlot;
+    auto* title = emboldened(new ElidedLabel("Heatmap title"));
+    title->setToolTip(plainTooltip(tr(
+        "Each cell is one head's accuracy on rows that its probe never saw. The colour bar marks "
+        "what needs no model: always giving the commoner label, a classifier of the words alone, "
+        "and the best head when the labels are shuffled.\n\nClick a head to see it. Double-click, "
+        "or press Space, to steer it or stop steering it. Steered heads are outlined.")));
+    auto* sorted = named(new QCheckBox(tr("Sort heads")), tr("Sort heads"),
+                         tr("Order each layer's heads by accuracy, the best at the bottom"));
+    auto* verdict = new ElidedLabel("Verdict");
+    verdict->setToolTip(plainTooltip(
+        tr("The best head is chosen on the select rows, which flatters it, so it is judged on the "
+           "test rows. Brackets hold 95% intervals.")));
+
+    auto* header = new QHBoxLayout;
+    header->addWidget(title, 1);
+    header->addWidget(sorted);
+    header->addStrut(headerHeight(*this));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addLayout(header);
+    layout->addWidget(plot, 1);
+    layout->addWidget(verdict);
+
+    connect(sorted, &QCheckBox::clicked, this, [&selection](bool on) {
+        selection.edit([=](ViewState& view) { view.sortedHeads = on; });
+    });
+    connect(plot, &HeatmapPlot::headSelected, this, [&selection](HeadId head) {
+        selection.edit([=](ViewState& view) { view.selected = head; });
+    });
+    connect(plot, &HeatmapPlot::headToggled, this, [&selection](HeadId head) {
+        selection.edit(
+            [&](ViewState& view) { toggleHead(view.steering, selection.probes()->result, head); });
+    });
+    connect(&selection, &Selection::changed, this, [=, &selection] {
+        const ProbeRunPtr& run = selection.probes();
+        if (!run) {
+            plot->setContent({});
+            return;
+        }
+        const ViewState& view = selection.view();
+        plot->setContent(
+            {run, view.sortedHeads, steeredHeads(view.steering, run->result), selection.head()});
+        sorted->setChecked(view.sortedHeads);
+        title->setText(
+            qt(concat("Accuracy · ", Path(run->request.model.name).filename().string(), " · ",
+                      run->data.title, " · n = ", run->result.heads.front().select.rows)));
+        verdict->setText(qt(run->result.verdict()));
+    });
+}
+
+} // namespace headway

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "widgets/selection.h"
+#include "widgets/worker_link.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QPushButton;
+
+namespace headway {
+
+class DataPicker;
+class ModelPicker;
+class SeedBox;
+
+/// Chooses a model and data, and starts or cancels probing.
+class ProbeBar : public QWidget {
+    Q_OBJECT
+public:
+    ProbeBar(WorkerLink& link, Selection& selection);
+
+    /// Asks for a probe run of what is chosen, unless one is running.
+    void start();
+    /// What start() would do, in sentences for a new user.
+    QString plan() const;
+
+signals:
+    void probeRequested(const headway::ProbeRequest& request);
+    void planChanged();
+
+private:
+    void listModels();
+    void chooseModelFolder();
+    void chooseDataFiles();
+    void showRequest(const ProbeRequest& request);
+    void refreshButton();
+
+    WorkerLink& m_link;
+    ModelPicker* m_model;
+    DataPicker* m_data;
+    QComboBox* m_precision;
+    SeedBox* m_seed;
+    QPushButton* m_button;
+};
+
+} // namespace headway

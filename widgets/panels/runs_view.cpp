@@ -1,0 +1,74 @@
+#include "widgets/panels/runs_view.h"
+
+#include "core/base/names.h"
+#include "sessions/store/runs.h"
+#include "widgets/controls/rows.h"
+
+#include <QDateTime>
+#include <QTreeWidget>
+
+namespace headway {
+
+RunsView::RunsView(WorkerLink& link, Selection& selection)
+    : m_link(link), m_hint(plainLabel()), m_table(new QTreeWidget) {
+    m_table->setObjectName("Runs");
+    m_table->setAccessibleName(tr("Runs"));
+    m_table->setHeaderLabels({tr("Run"), tr("Kind"), tr("Status"), tr("Started"), tr("Took"),
+                              tr("Model"), tr("Result")});
+    m_table->setRootIsDecorated(false);
+    m_table->setAlternatingRowColors(true);
+    m_table->setUniformRowHeights(true);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(m_hint);
+    layout->addWidget(m_table, 1);
+
+    connect(m_table, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
+        if (item->data(0, Qt::UserRole).toBool()) {
+            emit runChosen(item->text(0).toLongLong());
+        }
+    });
+    connect(&selection, &Selection::loaded, this, &RunsView::fetch);
+    connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
+        if (channel == Channel::Probe || channel == Channel::Answer) {
+            fetch();
+        }
+    });
+}
+
+void RunsView::showEvent(QShowEvent* event) {
+    QWidget::showEvent(event);
+    fetch();
+}
+
+void RunsView::fetch() {
+    if (isVisible()) {
+        m_link.request(
+            Channel::Runs, Urgency::Immediate,
+            [this](Workbench& workbench, const Progress& /*progress*/, const auto& post) {
+                post([this, runs = listRuns(workbench.database())] { list(runs); });
+            });
+    }
+}
+
+void RunsView::list(const std::vector<RunRecord>& runs) {
+    m_hint->setText(runs.empty()
+                        ? tr("Nothing has run yet. Every probe and every answer is listed here.")
+                        : tr("Double-click a run to show it again, with its settings."));
+    m_table->clear();
+    for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+        const QDateTime started =
+            QDateTime::fromString(qt(run->started), Qt::ISODate).toLocalTime();
+        auto* item = new QTreeWidgetItem(
+            m_table, {QString::number(run->id), qt(nameOf(run->kind)), qt(nameOf(run->status)),
+                      started.toString("yyyy-MM-dd HH:mm:ss"), qt(duration(run->seconds)),
+                      qt(run->model), qt(run->summary).simplified()});
+        item->setData(0, Qt::UserRole, run->hasResults());
+        item->setToolTip(m_table->columnCount() - 1, plainTooltip(qt(run->summary).left(1000)));
+    }
+    for (int column = 0; column + 1 < m_table->columnCount(); ++column) {
+        m_table->resizeColumnToContents(column);
+        m_table->setColumnWidth(column, m_table->columnWidth(column) + 16);
+    }
+}
+
+} // namespace headway

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "widgets/selection.h"
+#include "widgets/worker_link.h"
+
+#include <QWidget>
+
+class QLabel;
+class QTreeWidget;
+
+namespace headway {
+
+/// The session's runs, the newest first.
+class RunsView : public QWidget {
+    Q_OBJECT
+public:
+    RunsView(WorkerLink& link, Selection& selection);
+
+signals:
+    void runChosen(headway::RunId id);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void fetch();
+    void list(const std::vector<RunRecord>& runs);
+
+    WorkerLink& m_link;
+    QLabel* m_hint;
+    QTreeWidget* m_table;
+};
+
+} // namespace headway

@@ -1,0 +1,126 @@
+#include "widgets/panels/source_pickers.h"
+
+#include "core/base/format.h"
+#include "core/hub/catalogue.h"
+#include "widgets/controls/rows.h"
+
+#include <QStandardItemModel>
+#include <QTreeView>
+
+namespace headway {
+namespace {
+
+constexpr int sourcesRole = Qt::UserRole;
+constexpr int creditRole = Qt::UserRole + 1;
+
+/// Makes the drop-down list a table, whose first column is the choice.
+void useTablePopup(QComboBox& box, int characters) {
+    auto* table = new QTreeView;
+    table->setHeaderHidden(true);
+    table->setRootIsDecorated(false);
+    table->setAllColumnsShowFocus(true);
+    table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    box.setView(table);
+    box.setMaxVisibleItems(16);
+    box.setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box.setMinimumContentsLength(characters);
+}
+
+void addRow(QComboBox& box, const QStringList& cells, const QString& tooltip) {
+    QList<QStandardItem*> items;
+    for (const QString& cell : cells) {
+        items.append(new QStandardItem(cell));
+        items.back()->setToolTip(plainTooltip(tooltip));
+    }
+    static_cast<QStandardItemModel*>(box.model())->appendRow(items);
+    auto* table = static_cast<QTreeView*>(box.view());
+    int width = 30;
+    for (int column = 0; column < box.model()->columnCount(); ++column) {
+        const int needed = box.view()->sizeHintForColumn(column) + 16;
+        table->setColumnWidth(column, needed);
+        width += needed;
+    }
+    table->setMinimumWidth(std::min(width, 1100));
+}
+
+} // namespace
+
+ModelPicker::ModelPicker() {
+    named(this, tr("Model"),
+          tr("A Hugging Face name or a folder, of the GPT-2 or Llama family. It is downloaded when "
+             "you probe it."));
+    setEditable(true);
+    setInsertPolicy(NoInsert);
+    // Completion would turn "…/gpt2" into "…/gpt2-large".
+    setCompleter(nullptr);
+    useTablePopup(*this, 28);
+    setEditText(defaultModel);
+}
+
+void ModelPicker::setModels(const std::vector<ModelListing>& models) {
+    const QString typed = currentText();
+    m_models = models;
+    clear();
+    for (const ModelListing& listing : models) {
+        addRow(*this,
+               {qt(listing.name), qt(byteSize(listing.bytes)),
+                listing.cached ? tr("downloaded") : QString(), qt(listing.note)},
+               qt(listing.note.empty() ? listing.name : listing.note));
+    }
+    setCurrentIndex(findText(typed));
+    setEditText(typed);
+}
+
+std::string ModelPicker::modelName() const {
+    return currentText().trimmed().toStdString();
+}
+
+QString ModelPicker::availability() const {
+    for (const ModelListing& listing : m_models) {
+        if (listing.name == modelName()) {
+            return listing.cached ? tr("already downloaded")
+                                  : tr("a download of %1").arg(qt(byteSize(listing.bytes)));
+        }
+    }
+    return {};
+}
+
+DataPicker::DataPicker() {
+    named(this, tr("Data"), tr("The true and false texts that the probes learn from"));
+    useTablePopup(*this, 16);
+    for (const CatalogueEntry& entry : catalogue()) {
+        const QString credit = tr("%1 Licence: %2.").arg(qt(entry.credit), qt(entry.licence));
+        addRow(*this, {qt(entry.title), qt(entry.licence), qt(entry.description)}, credit);
+        setItemData(count() - 1, QStringList{qt(entry.name)}, sourcesRole);
+        setItemData(count() - 1, credit, creditRole);
+    }
+    setSources({defaultData});
+}
+
+void DataPicker::setSources(const std::vector<std::string>& sources) {
+    QStringList whole;
+    QStringList names;
+    for (const std::string& source : sources) {
+        whole.append(qt(source));
+        names.append(qt(Path(source).filename()));
+    }
+    if (findData(whole, sourcesRole) < 0) {
+        addRow(*this, {names.join(" + "), {}, whole.join(", ")}, whole.join('\n'));
+        setItemData(count() - 1, whole, sourcesRole);
+    }
+    setCurrentIndex(findData(whole, sourcesRole));
+}
+
+std::vector<std::string> DataPicker::sources() const {
+    std::vector<std::string> result;
+    for (const QString& source : currentData(sourcesRole).toStringList()) {
+        result.push_back(source.toStdString());
+    }
+    return result;
+}
+
+QString DataPicker::credit() const {
+    return currentData(creditRole).toString();
+}
+
+} // namespace headway

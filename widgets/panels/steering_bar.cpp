@@ -1,0 +1,75 @@
+#include "widgets/panels/steering_bar.h"
+
+#include "widgets/controls/choice_box.h"
+#include "widgets/controls/number_slider.h"
+#include "widgets/controls/rows.h"
+
+#include <QCheckBox>
+
+namespace headway {
+namespace {
+
+/// What a control calls to set one field of the steering.
+template <typename Value, typename Field>
+auto setter(Selection& selection, Field Steering::*field) {
+    return [&selection, field](Value value) {
+        selection.edit([&](ViewState& view) { view.steering.*field = value; });
+    };
+}
+
+} // namespace
+
+SteeringBar::SteeringBar(Selection& selection) {
+    auto* enabled = emboldened(
+        named(new QCheckBox(tr("&Steer")), tr("Steer"), tr("Turn all steering on or off")));
+    auto* topK = named(new NumberSlider(tr("Top heads"), 1, 0), tr("Top heads"),
+                       tr("How many of the most accurate heads are steered. Set it to 0 to steer "
+                          "only the heads that you pick"));
+    auto* alpha = named(new NumberSlider(tr("Alpha"), 0.5, 1), tr("Alpha"),
+                        tr("How far each head is pushed toward true, in standard deviations. Below "
+                           "0 it is pushed toward false"));
+    alpha->setRange(-30, 30, -999, 999);
+    auto* direction = choiceBox<DirectionKind>(
+        tr("Direction"), tr("Which way each head is pushed"),
+        {{tr("mass mean"), tr("From the mean of the false rows to the mean of the true rows")},
+         {tr("probe"), tr("Along the probe's weight")},
+         {tr("random"), tr("A control: a random direction for each head, drawn from the seed")}},
+        setter<DirectionKind>(selection, &Steering::direction));
+    auto* positions = choiceBox<Positions>(
+        tr("Positions"), tr("Which tokens are pushed"),
+        {{tr("answer"), tr("From the token that predicts the answer's first")},
+         {tr("all"), tr("The prompt too, as in a model with the steering baked in")},
+         {tr("reference"),
+          tr("As the paper's code: from the question's end; the model writes A:")}},
+        setter<Positions>(selection, &Steering::positions));
+
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    row->addWidget(enabled);
+    addLabelled(*row, tr("Top &K"), topK, 2);
+    addLabelled(*row, tr("α"), alpha, 3);
+    addLabelled(*row, tr("Direction"), direction);
+    addLabelled(*row, tr("Positions"), positions);
+
+    connect(enabled, &QCheckBox::clicked, this, setter<bool>(selection, &Steering::enabled));
+    connect(topK, &NumberSlider::edited, this, setter<int>(selection, &Steering::topK));
+    connect(alpha, &NumberSlider::edited, this, setter<double>(selection, &Steering::alpha));
+    connect(&selection, &Selection::loaded, this, [=, &selection] {
+        if (selection.probes()) {
+            const int heads = selection.probes()->result.grid.count();
+            topK->setRange(0, std::min(heads, std::max(32, heads / 4)), 0, heads);
+        }
+    });
+    connect(&selection, &Selection::changed, this, [=, &selection] {
+        if (selection.probes()) {
+            const Steering& steering = selection.view().steering;
+            enabled->setChecked(steering.enabled);
+            topK->setValue(steering.topCount(selection.probes()->result.grid));
+            alpha->setValue(steering.alpha);
+            direction->setCurrentIndex(static_cast<int>(steering.direction));
+            positions->setCurrentIndex(static_cast<int>(steering.positions));
+        }
+    });
+}
+
+} // namespace headway

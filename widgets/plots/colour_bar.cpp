@@ -1,0 +1,91 @@
+#include "widgets/plots/colour_bar.h"
+
+#include "core/base/format.h"
+#include "widgets/plots/colours.h"
+#include "widgets/qt_text.h"
+
+#include <QFontMetrics>
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+namespace headway {
+namespace {
+
+constexpr int barWidth = 12;
+constexpr int leaderWidth = 14;
+
+QString labelOf(const ColourBar::Mark& mark) {
+    return qt(percent(mark.value)) + " " + mark.name;
+}
+
+/// Moves ascending positions as little as two sweeps can, until they are `gap` apart and in range.
+std::vector<double> spreadOut(std::vector<double> positions, double gap, double first,
+                              double last) {
+    for (double& position : positions) {
+        position = std::max(position, first);
+        first = position + gap;
+    }
+    for (auto position = positions.rbegin(); position != positions.rend(); ++position) {
+        *position = std::min(*position, last);
+        last = *position - gap;
+    }
+    return positions;
+}
+
+} // namespace
+
+ColourBar ColourBar::spanning(const std::vector<double>& values, std::vector<Mark> marks) {
+    std::stable_sort(marks.begin(), marks.end(),
+                     [](const Mark& a, const Mark& b) { return a.value > b.value; });
+    const auto [least, most] = std::minmax_element(values.begin(), values.end());
+    const double low = std::floor(100 * std::min(*least, marks.back().value)) / 100;
+    const double high = std::ceil(100 * std::max(*most, marks.front().value)) / 100;
+    return {low, std::max(high, low + 0.01), std::move(marks)};
+}
+
+QColor ColourBar::colourOf(double value) const {
+    return colours::sequential((value - low) / (high - low));
+}
+
+int ColourBar::width(const QFont& font) const {
+    int widest = 0;
+    for (const Mark& mark : marks) {
+        widest = std::max(widest, QFontMetrics(font).horizontalAdvance(labelOf(mark)));
+    }
+    return barWidth + leaderWidth + widest + 6;
+}
+
+void ColourBar::paint(QPainter& painter, const QRectF& area, const QFont& font,
+                      const QColor& ink) const {
+    const double line = QFontMetrics(font).height();
+    const QRectF bar(area.left(), area.top() + line + 2, barWidth, area.height() - 2 * line - 4);
+    constexpr int bands = 64;
+    for (int band = 0; band < bands; ++band) {
+        // Each runs to the bottom, so that no seam shows between them.
+        painter.fillRect(bar.adjusted(0, bar.height() * band / bands, 0, 0),
+                         colours::sequential(1 - (band + 0.5) / bands));
+    }
+    painter.setFont(font);
+    painter.setPen(ink);
+    painter.drawText(area, Qt::AlignTop | Qt::AlignLeft, qt(percent(high, 0)));
+    painter.drawText(area, Qt::AlignBottom | Qt::AlignLeft, qt(percent(low, 0)));
+
+    std::vector<double> levels;
+    levels.reserve(marks.size());
+    for (const Mark& mark : marks) {
+        levels.push_back(bar.bottom() - bar.height() * (mark.value - low) / (high - low));
+    }
+    const auto labels = spreadOut(levels, line, bar.top() + line / 2, bar.bottom() - line / 2);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+        const double textLeft = bar.right() + leaderWidth;
+        painter.fillRect(QRectF(bar.left(), levels[i] - 1, barWidth, 2), Qt::white);
+        painter.drawLine(QPointF(bar.right(), levels[i]), QPointF(textLeft - 3, labels[i]));
+        painter.drawText(QRectF(textLeft, labels[i] - line / 2, area.width(), line),
+                         Qt::AlignVCenter | Qt::AlignLeft, labelOf(marks[i]));
+    }
+}
+
+} // namespace headway

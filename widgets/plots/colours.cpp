@@ -1,0 +1,22 @@
+#include "widgets/plots/colours.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace headway::colours {
+
+QColor sequential(double fraction) {
+    constexpr std::array<QRgb, 9> stops{0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C,
+                                        0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725};
+    const double place = std::clamp(fraction, 0.0, 1.0) * (stops.size() - 1);
+    const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+    const auto blend = [&](int (*channel)(QRgb)) {
+        return static_cast<int>(
+            std::lround(std::lerp(channel(stops.at(below)), channel(stops.at(below + 1)),
+                                  place - static_cast<double>(below))));
+    };
+    return {blend(qRed), blend(qGreen), blend(qBlue)};
+}
+
+} // namespace headway::colours

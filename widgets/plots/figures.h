@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/base/files.h"
+#include "core/probe/scatter.h"
+#include "sessions/results.h"
+
+// Figures are drawn apart from the window, so they look the same on any screen or none. The file's
+// extension picks PNG, SVG or PDF; anything else throws InputError.
+
+namespace headway {
+
+void saveHeatmapFigure(const ProbeRunPtr& probes, const Steering& steering, bool sorted,
+                       const Path& file);
+void saveScatterFigure(const ProbeRunPtr& probes, const Scatter& scatter, const Path& file);
+
+} // namespace headway

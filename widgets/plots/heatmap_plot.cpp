@@ -1,0 +1,184 @@
+#include "widgets/plots/heatmap_plot.h"
+
+#include "core/base/format.h"
+#include "widgets/plots/colours.h"
+#include "widgets/qt_text.h"
+
+#include <qcustomplot.h>
+
+namespace headway {
+namespace {
+
+constexpr int barGap = 14;
+
+/// Whole numbers, as many as fit.
+class IndexTicker : public QCPAxisTicker {
+public:
+    explicit IndexTicker(std::function<int()> room) : m_room(std::move(room)) {}
+
+protected:
+    double getTickStep(const QCPRange& range) override {
+        for (const double step : {1, 2, 5, 10, 20}) {
+            if (range.size() / step <= m_room()) {
+                return step;
+            }
+        }
+        return 50;
+    }
+
+private:
+    std::function<int()> m_room;
+};
+
+} // namespace
+
+HeatmapPlot::HeatmapPlot() : m_rect(new QCPAxisRect(&canvas())) {
+    setFocusPolicy(Qt::StrongFocus);
+    setAccessibleName(tr("Probe accuracy by layer and head"));
+    body().addElement(0, 0, m_rect);
+    m_rect->axis(QCPAxis::atBottom)->setLabel(tr("Layer"));
+    m_rect->axis(QCPAxis::atBottom)->setTicker(QSharedPointer<IndexTicker>::create([this] {
+        return canvas().viewport().width() / (3 * fontMetrics().height());
+    }));
+    m_rect->axis(QCPAxis::atLeft)->setTicker(QSharedPointer<IndexTicker>::create([this] {
+        return canvas().viewport().height() * 2 / (3 * fontMetrics().height());
+    }));
+
+    connect(&canvas(), &QCustomPlot::beforeReplot, this, [this] { makeRoomForBar(); });
+    addPainter([this](QPainter& painter) {
+        if (m_content.probes) {
+            paintCells(painter);
+            const QRectF cells = m_rect->rect();
+            m_bar.paint(painter,
+                        {cells.right() + barGap, cells.top(),
+                         static_cast<double>(m_bar.width(font())), cells.height()},
+                        font(), ink());
+        }
+    });
+    connect(&canvas(), &QCustomPlot::mousePress, this, [this](const QMouseEvent* press) {
+        setFocus();
+        if (const auto head = headAt(press->pos())) {
+            emit headSelected(*head);
+        }
+    });
+    connect(&canvas(), &QCustomPlot::mouseDoubleClick, this, [this](const QMouseEvent* click) {
+        if (const auto head = headAt(click->pos())) {
+            emit headToggled(*head);
+        }
+    });
+}
+
+void HeatmapPlot::setContent(const Content& content) {
+    if (content == m_content) {
+        return;
+    }
+    m_content = content;
+    if (content.probes) {
+        const ProbeResult& result = content.probes->result;
+        std::vector<double> accuracies;
+        m_order.assign(result.grid.layers, {});
+        const std::vector<HeadId> ranking = result.ranking();
+        for (int index = 0; index < result.grid.count(); ++index) {
+            const HeadId head = content.sorted ? ranking[index] : result.grid.at(index);
+            m_order[head.layer].push_back(head.head);
+            accuracies.push_back(result.at(head).select.accuracy);
+        }
+        m_bar =
+            ColourBar::spanning(accuracies, {{tr("majority"), result.controls.majority},
+                                             {tr("words only"), result.controls.surface.accuracy},
+                                             {tr("shuffled"), result.controls.shuffledMax}});
+        m_rect->axis(QCPAxis::atBottom)->setRange(-0.5, result.grid.layers - 0.5);
+        m_rect->axis(QCPAxis::atLeft)->setRange(-0.5, result.grid.heads - 0.5);
+        m_rect->axis(QCPAxis::atLeft)->setLabel(content.sorted ? tr("Rank in layer") : tr("Head"));
+    }
+    makeRoomForBar();
+    redraw();
+}
+
+void HeatmapPlot::makeRoomForBar() {
+    m_rect->setMinimumMargins({8, 10, barGap + m_bar.width(font()), 8});
+}
+
+int HeatmapPlot::rowOf(HeadId head) const {
+    const std::vector<int>& column = m_order[head.layer];
+    return static_cast<int>(std::find(column.begin(), column.end(), head.head) - column.begin());
+}
+
+QRectF HeatmapPlot::cellRect(HeadId head) const {
+    // On whole pixels, so that neighbours meet with no seam.
+    const auto corner = [&](double offset) {
+        return QPointF(
+            std::round(m_rect->axis(QCPAxis::atBottom)->coordToPixel(head.layer + offset)),
+            std::round(m_rect->axis(QCPAxis::atLeft)->coordToPixel(rowOf(head) - offset)));
+    };
+    return {corner(-0.5), corner(0.5)};
+}
+
+std::optional<HeadId> HeatmapPlot::headAt(QPoint position) const {
+    const auto index = [&](QCPAxis::AxisType side, int pixel) {
+        return static_cast<int>(std::lround(m_rect->axis(side)->pixelToCoord(pixel + 0.5)));
+    };
+    const HeadId place{index(QCPAxis::atBottom, position.x()),
+                       index(QCPAxis::atLeft, position.y())};
+    if (!m_content.probes || !m_content.probes->result.grid.contains(place)) {
+        return std::nullopt;
+    }
+    return HeadId{place.layer, m_order[place.layer][place.head]};
+}
+
+QString HeatmapPlot::hoverText(QPoint position) const {
+    const auto head = headAt(position);
+    if (!head) {
+        return {};
+    }
+    const ProbeResult& result = m_content.probes->result;
+    const std::vector<HeadId> ranking = result.ranking();
+    const HeadProbe& probe = result.at(*head);
+    return qt(concat(head->name(), ", rank ",
+                     std::find(ranking.begin(), ranking.end(), *head) - ranking.begin() + 1, " of ",
+                     ranking.size(), "\nSelect: ", probe.select.text(), ", n = ", probe.select.rows,
+                     "\nTest: ", probe.test.text(), ", n = ", probe.test.rows));
+}
+
+void HeatmapPlot::keyPressEvent(QKeyEvent* event) {
+    static const QHash<int, QPoint> moves{{Qt::Key_Left, {-1, 0}},
+                                          {Qt::Key_Right, {1, 0}},
+                                          {Qt::Key_Up, {0, 1}},
+                                          {Qt::Key_Down, {0, -1}}};
+    const std::optional<HeadId> head = m_content.selected;
+    if (head && event->key() == Qt::Key_Space) {
+        emit headToggled(*head);
+    } else if (head && moves.contains(event->key())) {
+        const QPoint move = moves[event->key()];
+        const HeadId place{head->layer + move.x(), rowOf(*head) + move.y()};
+        if (m_content.probes->result.grid.contains(place)) {
+            emit headSelected({place.layer, m_order[place.layer][place.head]});
+        }
+    } else {
+        Plot::keyPressEvent(event);
+    }
+}
+
+void HeatmapPlot::paintCells(QPainter& painter) const {
+    const ProbeResult& result = m_content.probes->result;
+    for (int index = 0; index < result.grid.count(); ++index) {
+        painter.fillRect(cellRect(result.grid.at(index)),
+                         m_bar.colourOf(result.heads[index].select.accuracy));
+    }
+
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(colours::steered, 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+    for (const HeadId head : m_content.outlined) {
+        painter.drawRect(cellRect(head).adjusted(1, 1, -1, -1));
+    }
+    if (m_content.selected) {
+        const QRectF cell = cellRect(*m_content.selected);
+        const double radius = std::clamp(std::min(cell.width(), cell.height()) / 4, 2.0, 5.0);
+        painter.setBrush(Qt::black);
+        painter.setPen(QPen(Qt::white, 1.5));
+        painter.drawEllipse(cell.center(), radius, radius);
+    }
+}
+
+} // namespace headway

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/probe/scatter.h"
+#include "sessions/results.h"
+#include "widgets/plots/plot.h"
+
+#include <array>
+
+class QCPAxisRect;
+class QCPGraph;
+
+namespace headway {
+
+/// One head's held-out examples, with each class's density along both axes.
+class ScatterPlot : public Plot {
+    Q_OBJECT
+public:
+    ScatterPlot();
+
+    void setContent(ProbeRunPtr probes, Scatter scatter);
+    const Scatter& scatter() const { return m_scatter; }
+
+    /// How many points of the class are plotted.
+    int pointCount(int label) const;
+    QPointF pointPosition(int label, std::size_t index) const;
+    QString hoverText(QPoint position) const override;
+
+private:
+    struct ClassGraphs {
+        QCPGraph* points;
+        QCPGraph* alongX;
+        QCPGraph* alongY;
+    };
+
+    void arrange();
+    ClassGraphs addClass(int label);
+    void showEverything();
+    void paintNotes(QPainter& painter) const;
+
+    QCPAxisRect* m_main;
+    QCPAxisRect* m_top;
+    QCPAxisRect* m_side;
+    std::array<ClassGraphs, 2> m_graphs{};
+    ProbeRunPtr m_probes;
+    Scatter m_scatter;
+};
+
+} // namespace headway

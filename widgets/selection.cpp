@@ -1,0 +1,36 @@
+#include "widgets/selection.h"
+
+namespace headway {
+
+void Selection::edit(const std::function<void(ViewState&)>& change) {
+    const ViewState before = view();
+    change(m_shown.view);
+    if (view() != before) {
+        emit changed();
+        emit edited(before);
+    }
+}
+
+void Selection::load(Snapshot snapshot) {
+    m_shown = std::move(snapshot);
+    emit loaded();
+    emit changed();
+    emit fileChanged();
+    emit generationChanged();
+}
+
+void Selection::setFile(const Path& file) {
+    m_shown.file = file;
+    m_shown.readOnly = false;
+    emit fileChanged();
+}
+
+void Selection::setGeneration(const GenerationRun& generation) {
+    m_shown.generation = generation;
+    if (generation.id != 0) {
+        m_shown.view.generationRun = generation.id;
+    }
+    emit generationChanged();
+}
+
+} // namespace headway

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "sessions/snapshot.h"
+
+#include <QObject>
+
+#include <functional>
+
+namespace headway {
+
+/// What the window shows and how its controls are set. Every view reads and edits this one object,
+/// which is what links them; no view knows another.
+class Selection : public QObject {
+    Q_OBJECT
+public:
+    const Path& file() const { return m_shown.file; }
+    bool readOnly() const { return m_shown.readOnly; }
+    const ViewState& view() const { return m_shown.view; }
+    /// Null until something is probed.
+    const ProbeRunPtr& probes() const { return m_shown.probes; }
+    const std::optional<GenerationRun>& generation() const { return m_shown.generation; }
+
+    // These two need probes().
+    HeadId head() const { return view().selected.value_or(probes()->result.best()); }
+    std::vector<HeadSetting> chosen() const {
+        return chosenHeads(view().steering, probes()->result);
+    }
+
+    /// A change by the user.
+    void edit(const std::function<void(ViewState&)>& change);
+    /// Replaces everything.
+    void load(Snapshot snapshot);
+    void setFile(const Path& file);
+    void setGeneration(const GenerationRun& generation);
+
+signals:
+    /// After edit() and load().
+    void changed();
+    void edited(const headway::ViewState& before);
+    void loaded();
+    void fileChanged();
+    void generationChanged();
+
+private:
+    Snapshot m_shown;
+};
+
+} // namespace headway

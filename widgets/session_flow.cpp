@@ -1,0 +1,174 @@
+#include "widgets/session_flow.h"
+
+#include "core/base/format.h"
+#include "sessions/probing.h"
+#include "sessions/store/activations.h"
+#include "widgets/qt_text.h"
+
+#include <QDateTime>
+#include <QStandardPaths>
+
+namespace headway {
+
+namespace embedded {
+std::string_view exampleSession();
+} // namespace embedded
+
+namespace {
+
+using Post = WorkerLink::Post;
+
+Path unusedName(const std::string& stem) {
+    const std::string dated =
+        stem + QDateTime::currentDateTime().toString(" yyyy-MM-dd HH.mm").toStdString();
+    Path file = SessionFlow::unnamedFolder() / (dated + ".headway");
+    for (int copy = 2; std::filesystem::exists(file); ++copy) {
+        file.replace_filename(concat(dated, " (", copy, ").headway"));
+    }
+    return file;
+}
+
+} // namespace
+
+SessionFlow::SessionFlow(WorkerLink& link, Selection& selection)
+    : m_link(link), m_selection(selection) {
+    m_rememberTimer.setSingleShot(true);
+    m_rememberTimer.setInterval(500);
+    connect(&m_rememberTimer, &QTimer::timeout, this, &SessionFlow::rememberNow);
+    connect(&selection, &Selection::edited, this, &SessionFlow::rememberSoon);
+    connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
+        if (channel == Channel::Answer) {
+            rememberSoon();
+        }
+    });
+}
+
+SessionFlow::~SessionFlow() {
+    if (m_rememberTimer.isActive()) {
+        rememberNow();
+    }
+}
+
+Path SessionFlow::unnamedFolder() {
+    return Path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation)
+                    .toStdString()) /
+           "headway" / "sessions";
+}
+
+void SessionFlow::startNew() {
+    switchSession([](Workbench& workbench) { workbench.close(); });
+}
+
+void SessionFlow::open(const Path& file) {
+    switchSession([file](Workbench& workbench) { workbench.open(file, IfMissing::Refuse); });
+}
+
+void SessionFlow::openExample() {
+    switchSession([](Workbench& workbench) {
+        const Path file = unusedName("Example");
+        writeFile(file, embedded::exampleSession());
+        workbench.open(file, IfMissing::Refuse);
+    });
+}
+
+void SessionFlow::switchSession(const std::function<void(Workbench&)>& change) {
+    for (const Channel channel :
+         {Channel::Probe, Channel::Prepare, Channel::Answer, Channel::Show}) {
+        m_link.cancel(channel);
+    }
+    if (m_rememberTimer.isActive()) {
+        rememberNow();
+    }
+    const auto work = [this, change](Workbench& workbench, const Progress& /*progress*/,
+                                     const Post& post) {
+        const Path previous = workbench.session().path();
+        change(workbench);
+        try {
+            post([this, snapshot = takeSnapshot(workbench)] {
+                m_link.cancel(Channel::Answer);
+                m_rememberTimer.stop();
+                m_selection.load(snapshot);
+            });
+        } catch (...) {
+            // The window still shows the previous session, so the workbench must hold it too.
+            workbench.close();
+            if (!previous.empty()) {
+                workbench.open(previous, IfMissing::Refuse);
+            }
+            throw;
+        }
+    };
+    m_link.request(Channel::Session, Urgency::Background, work);
+}
+
+void SessionFlow::saveAs(const Path& file) {
+    rememberNow();
+    const auto work = [this, file](Workbench& workbench, const Progress& progress,
+                                   const Post& post) {
+        progress.step({"Saving the session"});
+        const Path previous = workbench.session().path();
+        workbench.saveAs(file);
+        const Path saved = workbench.session().path();
+        // A session that the user never named moves, and leaves no large twin behind.
+        if (previous != saved && previous.parent_path() == unnamedFolder()) {
+            std::error_code stays;
+            std::filesystem::remove(previous, stays);
+        }
+        post([this, saved] {
+            m_selection.setFile(saved);
+            emit done(tr("Saved as %1").arg(qt(saved)));
+        });
+    };
+    m_link.request(Channel::SaveAs, Urgency::Immediate, work);
+}
+
+void SessionFlow::dropCachedActivations() {
+    m_link.write([](Workbench& workbench) { dropActivations(workbench.database()); });
+    emit done(tr("Cached activations are dropped. All results stay."));
+}
+
+void SessionFlow::probe(const ProbeRequest& request) {
+    const auto work = [this, request](Workbench& workbench, const Progress& progress,
+                                      const Post& post) {
+        if (workbench.session().path().empty()) {
+            workbench.saveAs(unusedName("Session"));
+            post([this, file = workbench.session().path()] { m_selection.setFile(file); });
+        }
+        post([this, run = headway::probe(workbench, request, progress)] {
+            ViewState view = m_selection.view();
+            view.startOn(run->id);
+            present({m_selection.file(), false, view, run});
+        });
+    };
+    m_link.request(Channel::Probe, Urgency::Background, work);
+}
+
+void SessionFlow::showRun(RunId id) {
+    const auto work = [this, id, view = m_selection.view()](
+                          Workbench& workbench, const Progress& /*progress*/, const Post& post) {
+        post([this, snapshot = snapshotOfRun(workbench, view, id)] { present(snapshot); });
+    };
+    m_link.request(Channel::Show, Urgency::Immediate, work);
+}
+
+void SessionFlow::present(const Snapshot& snapshot) {
+    m_link.cancel(Channel::Prepare);
+    m_link.cancel(Channel::Answer);
+    m_selection.load(snapshot);
+    rememberNow();
+}
+
+void SessionFlow::rememberSoon() {
+    m_rememberTimer.start();
+}
+
+void SessionFlow::rememberNow() {
+    m_rememberTimer.stop();
+    // While sessions are being switched, the view would land in the wrong one.
+    if (!m_link.busy(Channel::Session)) {
+        m_link.write(
+            [view = m_selection.view()](Workbench& workbench) { rememberView(workbench, view); });
+    }
+}
+
+} // namespace headway
