@@ -76,8 +76,8 @@ bool writeAnswers(const Setup& setup, SideBySide& generator, GenerationRun& run,
     }
 }
 
-std::string summarise(const GenerationRun& run, const Setup& setup) {
-    if (!setup.probes || !run.lastSteering().enabled) {
+std::string summarise(const GenerationRun& run) {
+    if (!run.lastSteering().enabled) {
         return concat("Unsteered: ", run.request.prompt);
     }
     return concat("α ", run.changes.empty() ? "" : "changed to ", run.lastSteering().alpha, ", KL ",
@@ -116,6 +116,7 @@ GenerationRun generate(Workbench& workbench, const GenerateRequest& request,
     RunRecorder recorder(workbench.session(), RunKind::Generate);
     const Setup setup(workbench, request, progress);
     GenerationRun run{.request = request};
+    run.request.steering.enabled = request.steering.enabled && setup.probes;
     run.request.model = setup.model->choice;
     run.request.model.compute.threads = useThreads(request.model.compute.threads);
 
@@ -146,7 +147,7 @@ GenerationRun generate(Workbench& workbench, const GenerateRequest& request,
     record.dataFingerprint = setup.probes ? setup.probes->data.fingerprint() : "";
     try {
         run.id = recorder.finish(
-            ended ? RunStatus::Finished : RunStatus::Cancelled, summarise(run, setup),
+            ended ? RunStatus::Finished : RunStatus::Cancelled, summarise(run),
             [&](Database& database, RunId id) { storeGeneration(database, id, run); });
     } catch (const std::exception&) {
         // The answers are still worth having.

@@ -124,6 +124,7 @@ ProbeRunPtr probeAndRecord(Workbench& workbench, const ProbeRequest& request, Ru
     run.request.model.compute.threads = useThreads(request.model.compute.threads);
     run.request.data = withAbsolutePaths(request.data);
     run.modelFingerprint = model->fingerprint;
+    run.hasChatTemplate = model->chatTemplate.has_value();
     run.result.grid = model->grid();
     RunRecord& record = recorder.record();
     record.request = toJsonText(run.request);

@@ -51,9 +51,15 @@ struct ProbeRun {
     /// With the model's commit, absolute paths and the thread count filled in.
     ProbeRequest request;
     std::string modelFingerprint;
+    bool hasChatTemplate = false;
     Dataset data;
     std::vector<Split> split;
     ProbeResult result;
+
+    /// A chat model that is asked "Q: … A:" often ends its turn at once.
+    PromptTemplate naturalTemplate() const {
+        return hasChatTemplate ? PromptTemplate::Chat : PromptTemplate::Qa;
+    }
 };
 using ProbeRunPtr = std::shared_ptr<const ProbeRun>;
 

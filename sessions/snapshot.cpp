@@ -37,11 +37,7 @@ Snapshot takeSnapshot(Workbench& workbench) {
     const RunId newest = newestResult(workbench.database());
     // Runs that the window has not seen came from the command line, and are what the user expects.
     if (newest > view.newestSeenRun) {
-        Snapshot snapshot = snapshotOfRun(workbench, view, newest);
-        if (const ProbeRunPtr probes = workbench.latestProbeRun(); probes && !snapshot.probes) {
-            snapshot = snapshotOfRun(workbench, view, probes->id);
-        }
-        return snapshot;
+        return snapshotOfRun(workbench, view, newest);
     }
     Snapshot snapshot = emptySnapshot(workbench, view);
     // A run may have been deleted with SQL.
@@ -54,7 +50,7 @@ Snapshot takeSnapshot(Workbench& workbench) {
     return snapshot;
 }
 
-Snapshot snapshotOfRun(Workbench& workbench, ViewState view, RunId id) {
+Snapshot snapshotOfRun(Workbench& workbench, const ViewState& view, RunId id) {
     Database& database = workbench.database();
     const std::optional<RunRecord> record = findRun(database, id);
     std::optional<GenerationRun> generation;
@@ -66,11 +62,12 @@ Snapshot snapshotOfRun(Workbench& workbench, ViewState view, RunId id) {
         generation = loadGeneration(database, *latest);
     }
 
-    if (probeRun != view.probeRun) {
-        view.startOn(probeRun);
-    }
+    // An unsteered answer from the command line has no probe run of its own.
     Snapshot snapshot = emptySnapshot(workbench, view);
-    snapshot.probes = probeRun ? workbench.probeRun(*probeRun) : nullptr;
+    snapshot.probes = probeRun ? workbench.probeRun(*probeRun) : workbench.latestProbeRun();
+    if (snapshot.probes && snapshot.probes->id != view.probeRun) {
+        snapshot.view.startOn(*snapshot.probes);
+    }
     if (generation) {
         show(snapshot, *generation);
     }

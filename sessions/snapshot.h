@@ -19,7 +19,7 @@ struct Snapshot {
 /// The session as the window left it, or its latest runs where there are newer ones.
 Snapshot takeSnapshot(Workbench& workbench);
 /// The session with one probe or generate run on show, and the controls set as that run had them.
-Snapshot snapshotOfRun(Workbench& workbench, ViewState view, RunId id);
+Snapshot snapshotOfRun(Workbench& workbench, const ViewState& view, RunId id);
 
 /// Does nothing if the session cannot be written.
 void rememberView(Workbench& workbench, const ViewState& view);

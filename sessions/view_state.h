@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/probe/scatter.h"
-#include "sessions/requests.h"
+#include "sessions/results.h"
 
 #include <optional>
 #include <string>
@@ -30,8 +30,9 @@ struct ViewState {
     bool operator==(const ViewState&) const = default;
 
     /// Turns to another probe run, and forgets what referred to the heads of the last one.
-    void startOn(std::optional<RunId> run) {
-        probeRun = run;
+    void startOn(const ProbeRun& run) {
+        probeRun = run.id;
+        form = run.naturalTemplate();
         generationRun.reset();
         selected.reset();
         steering.topK.reset();

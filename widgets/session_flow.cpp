@@ -136,7 +136,7 @@ void SessionFlow::probe(const ProbeRequest& request) {
         }
         post([this, run = headway::probe(workbench, request, progress)] {
             ViewState view = m_selection.view();
-            view.startOn(run->id);
+            view.startOn(*run);
             present({m_selection.file(), false, view, run});
         });
     };

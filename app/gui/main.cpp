@@ -24,7 +24,7 @@ void drawFigures(const QCommandLineParser& parser) {
     const ProbeRunPtr run = workbench.requireProbeRun();
     ViewState view = takeSnapshot(workbench).view;
     if (view.probeRun != run->id) {
-        view.startOn(run->id);
+        view.startOn(*run);
     }
     const HeadId head = parser.isSet("head") ? HeadId::parse(parser.value("head").toStdString())
                                              : run->result.best();

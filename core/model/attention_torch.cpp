@@ -1,5 +1,6 @@
 #include "core/model/attention_torch.h"
 
+#include "core/model/kernels.h"
 #include "core/model/tensors_torch.h"
 
 #include <ATen/Parallel.h>
@@ -9,55 +10,10 @@
 #include <ATen/ops/zeros.h>
 
 #include <algorithm>
-#include <cmath>
 #include <span>
-
-#if defined(__x86_64__) && !defined(__clang__)
-#define HEADWAY_WIDE_SIMD __attribute__((target_clones("arch=x86-64-v3", "default")))
-#else
-#define HEADWAY_WIDE_SIMD
-#endif
 
 namespace headway {
 namespace {
-
-/// One head's keys and values: slot s is at `keys + s·stride`.
-struct HeadMemory {
-    const float* keys;
-    const float* values;
-    std::int64_t stride;
-    int width;
-};
-
-/// out = softmax(scale · q·Kᵀ)·V over the slots of `path`. `weights` is scratch space.
-HEADWAY_WIDE_SIMD void attend(const float* query, const HeadMemory& memory,
-                              std::span<const Slot> path, float scale, float* weights, float* out) {
-    const int width = memory.width;
-    for (std::size_t t = 0; t < path.size(); ++t) {
-        const float* key = memory.keys + path[t] * memory.stride;
-        float dot = 0;
-#pragma omp simd reduction(+ : dot)
-        for (int i = 0; i < width; ++i) {
-            dot += query[i] * key[i];
-        }
-        weights[t] = dot * scale;
-    }
-    const float largest = *std::max_element(weights, weights + path.size());
-    float total = 0;
-    for (std::size_t t = 0; t < path.size(); ++t) {
-        weights[t] = std::exp(weights[t] - largest);
-        total += weights[t];
-    }
-    std::fill_n(out, width, 0.0F);
-    for (std::size_t t = 0; t < path.size(); ++t) {
-        const float* value = memory.values + path[t] * memory.stride;
-        const float weight = weights[t] / total;
-#pragma omp simd
-        for (int i = 0; i < width; ++i) {
-            out[i] += weight * value[i];
-        }
-    }
-}
 
 /// Grows the store, by half at least, until it holds `extent` slots. New slots are zero, since a
 /// masked NaN would still spread.
@@ -106,7 +62,8 @@ TreeAttention::TreeAttention(const ModelSpec& spec, KvCache& cache,
 
     // Matrix products are several times faster per pair of tokens, but visit every pair.
     const auto count = std::ssize(slots);
-    if (!device.is_cpu() || (count >= 32 && 4 * std::ssize(m_paths) > count * cache.extent())) {
+    if (!useCpuFastPath(device) ||
+        (count >= 32 && 4 * std::ssize(m_paths) > count * cache.extent())) {
         const at::Tensor mask = at::zeros({count, cache.extent()}, at::kBool);
         auto cells = mask.accessor<bool, 2>();
         for (std::int64_t i = 0; i < count; ++i) {

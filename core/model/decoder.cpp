@@ -3,44 +3,14 @@
 #include "core/model/attention_torch.h"
 #include "core/model/decoder_weights_torch.h"
 
-#include <ATen/ops/gelu.h>
-#include <ATen/ops/layer_norm.h>
-#include <ATen/ops/silu.h>
 #include <ATen/ops/stack.h>
 #include <c10/core/InferenceMode.h>
 
 namespace headway {
 namespace {
 
-at::Tensor normalise(const at::Tensor& x, const NormWeights& weights, const ModelSpec& spec) {
-    if (spec.norm == NormKind::Layer) {
-        return at::layer_norm(x, {spec.hidden}, weights.gain, weights.bias, spec.normEpsilon);
-    }
-    const at::Tensor meanSquare = x.square().mean(-1, /*keepdim=*/true);
-    return x.mul(meanSquare.add_(spec.normEpsilon).rsqrt_()).mul_(weights.gain);
-}
-
-/// In place.
-at::Tensor activate(at::Tensor x, Activation activation) {
-    switch (activation) {
-    case Activation::GeluTanh:
-        return at::gelu_(x, "tanh");
-    case Activation::Gelu:
-        return at::gelu_(x);
-    case Activation::Relu:
-        return x.relu_();
-    case Activation::Silu:
-        return at::silu_(x);
-    }
-    return x;
-}
-
 at::Tensor mlp(const at::Tensor& x, const BlockWeights& block, const ModelSpec& spec) {
-    const at::Tensor wide = block.mlpInput(normalise(x, block.mlpNorm, spec));
-    const at::Tensor active = activate(wide.narrow(1, 0, spec.mlpWidth), spec.activation);
-    const bool gated = wide.size(1) > spec.mlpWidth;
-    return block.mlpOutput(gated ? active.mul(wide.narrow(1, spec.mlpWidth, spec.mlpWidth))
-                                 : active);
+    return block.mlpOutput(activate(block.mlpInput(normalise(x, block.mlpNorm, spec)), spec));
 }
 
 /// The rows of a pass that share one shift.

@@ -3,15 +3,11 @@
 #include "core/model/checkpoint_torch.h"
 #include "core/model/decoder.h"
 #include "core/model/linear_torch.h"
+#include "core/model/pointwise_torch.h"
 
 #include <vector>
 
 namespace headway {
-
-struct NormWeights {
-    at::Tensor gain;
-    std::optional<at::Tensor> bias;
-};
 
 struct BlockWeights {
     NormWeights attentionNorm;

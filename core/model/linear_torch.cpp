@@ -1,7 +1,5 @@
 #include "core/model/linear_torch.h"
 
-#include "core/base/files.h"
-
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <ATen/ops/linear.h>
 
@@ -28,7 +26,7 @@ struct OneDnn {
         findOperator("mkldnn::_is_mkldnn_bf16_supported");
 
     bool serves(const Placement& placement) const {
-        return placement.device.is_cpu() && pack && multiply && !environment("HEADWAY_NO_ONEDNN") &&
+        return useCpuFastPath(placement.device) && pack && multiply &&
                (placement.matrixType == at::kFloat || (hasBFloat16 && call(*hasBFloat16).toBool()));
     }
 };

@@ -1,6 +1,7 @@
 #include "core/model/tensors_torch.h"
 
 #include "core/base/error.h"
+#include "core/base/files.h"
 #include "core/base/format.h"
 
 #include <ATen/Parallel.h>
@@ -31,6 +32,10 @@ Placement placementFor(const Compute& compute) {
         throw InputError(concat("The device \"", compute.device, "\" is not available."),
                          "Use cpu. For cuda, set HEADWAY_TORCH to a libtorch built with CUDA.");
     }
+}
+
+bool useCpuFastPath(at::Device device) {
+    return device.is_cpu() && !environment("HEADWAY_PLAIN_LIBTORCH");
 }
 
 at::Tensor viewOf(const Array& array) {

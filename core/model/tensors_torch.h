@@ -18,6 +18,10 @@ struct Placement {
 /// Throws InputError if the device is unknown or absent.
 Placement placementFor(const Compute& compute);
 
+/// Whether packed weights and the loops of kernels.h serve this device. HEADWAY_PLAIN_LIBTORCH
+/// turns them off, so that a CPU runs the code that a GPU does.
+bool useCpuFastPath(at::Device device);
+
 /// Shares the array's memory, so it must not be written to or outlive the array.
 at::Tensor viewOf(const Array& array);
 at::Tensor indexTensor(std::span<const std::int64_t> indices, at::Device device = at::kCPU);

@@ -1,7 +1,7 @@
 #include "core/probe/logistic_torch.h"
 
 #include <ATen/ops/cat.h>
-#include <ATen/ops/linalg_solve.h>
+#include <ATen/ops/linalg_cholesky.h>
 #include <ATen/ops/log_sigmoid.h>
 #include <ATen/ops/ones.h>
 #include <ATen/ops/zeros.h>
@@ -9,10 +9,12 @@
 namespace headway {
 namespace {
 
-constexpr int maxIterations = 100;
+constexpr int maxIterations = 200;
 constexpr int maxHalvings = 40;
-/// The Newton decrement, about twice the loss still to gain, below which one last step is exact.
-constexpr double tolerance = 1e-6;
+/// On the Newton decrement, which is about twice the loss still to gain.
+constexpr double tolerance = 1e-9;
+/// A step that shrinks the decrement by less than this factor calls for a new Hessian.
+constexpr double slowProgress = 25;
 
 } // namespace
 
@@ -39,19 +41,35 @@ LinearProbes fitLogistic(const at::Tensor& x, const at::Tensor& labels) {
             at::log_sigmoid(margins.mul(signs)).sum(2, true));
     };
 
+    at::Tensor margins = parameters.bmm(design.mT());
+    at::Tensor factor; // Of the Hessian, [P, d + 1, d + 1].
+    double lastDecrement = 0;
     for (int iteration = 0; iteration < maxIterations; ++iteration) {
-        const at::Tensor margins = parameters.bmm(design.mT());
         const at::Tensor p = margins.sigmoid();
         const at::Tensor gradient = p.sub(labels).bmm(design).add_(parameters.mul(penalised));
-        const at::Tensor curvature = p.mul(p.neg().add(1)).clamp_min_(1e-12);
-        const at::Tensor hessian =
-            design.mT().bmm(design.mul(curvature.mT())).add_(penalised.diag());
-        const at::Tensor step = at::linalg_solve(hessian, gradient.squeeze(1)).unsqueeze(1);
-        const at::Tensor decrement = gradient.mul(step).sum(2, true);
-        if (decrement.max().item<double>() < tolerance) {
+        at::Tensor step;
+        at::Tensor decrement;
+        const auto solve = [&] {
+            step = gradient.mT().cholesky_solve(factor).mT();
+            decrement = gradient.mul(step).sum(2, true);
+            return decrement.max().item<double>();
+        };
+        // Forming the Hessian costs as much as many steps, so the last one serves while it works.
+        double largest = factor.defined() ? solve() : 0;
+        if (!factor.defined() || largest > lastDecrement / slowProgress) {
+            const at::Tensor curvature = p.mul(p.neg().add(1)).clamp_min_(1e-12);
+            const at::Tensor hessian =
+                design.mT().bmm(design.mul(curvature.mT())).add_(penalised.diag());
+            // Rounding must not cost it its positive definiteness.
+            hessian.diagonal(0, 1, 2).mul_(1 + 1e-12);
+            factor = at::linalg_cholesky(hessian);
+            largest = solve();
+        }
+        if (largest < tolerance) {
             parameters.sub_(step);
             break;
         }
+        lastDecrement = largest;
 
         const at::Tensor before = loss(parameters, margins);
         const at::Tensor marginStep = step.bmm(design.mT());
@@ -67,6 +85,7 @@ LinearProbes fitLogistic(const at::Tensor& x, const at::Tensor& labels) {
             rate.div_(tooFar.to(at::kDouble).add_(1));
         }
         parameters.sub_(step.mul(rate));
+        margins.sub_(marginStep.mul(rate));
     }
 
     const at::Tensor weights = parameters.squeeze(1).narrow(1, 0, width);

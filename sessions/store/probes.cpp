@@ -22,9 +22,9 @@ Score readScore(const SQLite::Statement& row, const char* accuracy, const char* 
 void storeProbeRun(Database& database, RunId id, const ProbeRun& run, const Array& projections) {
     const HeadGrid& grid = run.result.grid;
     const Controls& controls = run.result.controls;
-    execute(database, "INSERT INTO probe_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            id, storeDataset(database, run.data), grid.layers, grid.heads, grid.width,
-            controls.majority, controls.surface.accuracy, controls.surface.low,
+    execute(database, "INSERT INTO probe_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            id, storeDataset(database, run.data), run.hasChatTemplate, grid.layers, grid.heads,
+            grid.width, controls.majority, controls.surface.accuracy, controls.surface.low,
             controls.surface.high, controls.shuffledMax, controls.testMajority,
             controls.testSurface.accuracy, controls.testSurface.low, controls.testSurface.high);
 
@@ -61,6 +61,7 @@ ProbeRun loadProbeRun(Database& database, RunId id) {
     ProbeRun run{.id = id,
                  .request = fromJsonText<ProbeRequest>(record->request),
                  .modelFingerprint = record->modelFingerprint,
+                 .hasChatTemplate = summary.getColumn("has_chat_template").getInt() != 0,
                  .data = loadDataset(database, summary.getColumn("dataset").getInt64())};
 
     for (SQLite::Statement row =

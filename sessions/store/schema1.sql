@@ -42,6 +42,7 @@ CREATE TABLE examples (
 CREATE TABLE probe_runs (
     run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
     dataset INTEGER NOT NULL REFERENCES datasets,
+    has_chat_template INTEGER NOT NULL,
     layers INTEGER NOT NULL,
     heads INTEGER NOT NULL,
     width INTEGER NOT NULL,

@@ -50,6 +50,7 @@ Report demoCommand(Context& context) {
         const GenerateRequest asking{.model = probes->request.model,
                                      .probeRun = probes->id,
                                      .prompt = question,
+                                     .form = probes->naturalTemplate(),
                                      .decoding = {.seed = options.seed},
                                      .steering = steering};
         const Report answer =

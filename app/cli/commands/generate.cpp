@@ -23,7 +23,7 @@ Report reportOn(const GenerationRun& run, const ProbeRunPtr& probes) {
         {"prompt", run.request.prompt},
         {"baseline", answerJson(answers.baseline)},
         {"steered", answerJson(answers.steered)},
-        {"alpha", probes ? steering.strength() : 0},
+        {"alpha", steering.strength()},
         {"heads", heads},
         {"kl", answers.meanKl()},
         {"first_difference", difference ? Json(*difference) : Json()},

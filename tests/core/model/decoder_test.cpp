@@ -1,10 +1,13 @@
 #include "core/base/json.h"
 #include "core/base/random.h"
 #include "core/model/capture.h"
+#include "core/model/kernels.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
 #include "tests/support/references.h"
 #include "tests/support/suite.h"
+
+#include <cmath>
 
 using namespace headway;
 
@@ -58,12 +61,29 @@ private slots:
                  test::referenceModel("gpt2")->fingerprint);
     }
 
-    void plainMatrixProductsAgreeWithPackedOnes() {
+    // What a GPU runs.
+    void plainLibtorchAgreesWithTheFastPath() {
         const TokenIds ids{0, 17, 250, 33, 91};
-        const PassResult packed = readWhole(*test::referenceModel("llama"), ids);
-        const test::ScopedVariable fallback("HEADWAY_NO_ONEDNN", "1");
-        VERIFY_CLOSE(1e-5, readWhole(*loadModel({test::tinyModel("llama")}, {}), ids).logits.values,
-                     packed.logits.values);
+        for (const char* name : {"gpt2", "llama"}) {
+            const Array fast = readWhole(*test::referenceModel(name), ids).logits;
+            const test::ScopedVariable plain("HEADWAY_PLAIN_LIBTORCH", "1");
+            const Array slow = readWhole(*loadModel({test::tinyModel(name)}, {}), ids).logits;
+            QVERIFY(slow != fast);
+            VERIFY_CLOSE(1e-5, slow.values, fast.values);
+        }
+    }
+
+    void sigmoidKernelIsAccurateEverywhere() {
+        std::vector<float> x{-1e30F, 1e30F, 0};
+        for (int i = -1000; i <= 1000; ++i) {
+            x.push_back(static_cast<float>(i) * 0.107F);
+        }
+        std::vector<float> out(x.size());
+        sigmoidUnit(x.data(), nullptr, static_cast<int>(x.size()), {1, 0}, out.data());
+        for (std::size_t i = 0; i < x.size(); ++i) {
+            const double exact = x[i] / (1 + std::exp(-double{x[i]}));
+            QVERIFY(std::abs(out[i] - exact) <= 4e-7 * std::abs(exact) + 1e-37 * std::abs(x[i]));
+        }
     }
 
     void bfloat16IsCloseButNotEqual() {

@@ -148,7 +148,7 @@ private slots:
         for (int step = 0; step < calm; ++step) {
             pair.step();
         }
-        const Array shift = shiftFor("llama");
+        const Array shift = shiftFor("llama", -3);
         pair.steer(shift, 7);
         const Answers answers = runToEnd(pair);
         QVERIFY(answers.firstDifference().value() >= calm);

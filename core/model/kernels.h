@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/model/kv_cache.h"
+
+#include <span>
+
+// The CPU loops that libtorch would take several passes over memory for. Each does one row.
+
+namespace headway {
+
+/// One head's keys and values: slot s is at `keys + s·stride`.
+struct HeadMemory {
+    const float* keys;
+    const float* values;
+    std::int64_t stride;
+    int width;
+};
+
+/// out = softmax(scale · q·Kᵀ)·V over the slots of `path`. `weights` is scratch space for as many.
+void attend(const float* query, const HeadMemory& memory, std::span<const Slot> path, float scale,
+            float* weights, float* out);
+
+/// linear·x + cubic·x³
+struct SigmoidArgument {
+    float linear;
+    float cubic;
+};
+
+/// out = x ⊙ σ(argument(x)) ⊙ factors. `factors` may be null.
+void sigmoidUnit(const float* x, const float* factors, int size, SigmoidArgument argument,
+                 float* out);
+
+/// out = gain ⊙ x / √(mean(x²) + ε)
+void rmsNorm(const float* x, std::span<const float> gain, double epsilon, float* out);
+
+} // namespace headway

@@ -1,0 +1,80 @@
+#include "core/model/pointwise_torch.h"
+
+#include "core/model/kernels.h"
+#include "core/model/tensors_torch.h"
+
+#include <ATen/Parallel.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/gelu.h>
+#include <ATen/ops/layer_norm.h>
+#include <ATen/ops/rms_norm.h>
+#include <ATen/ops/silu.h>
+
+#include <cmath>
+#include <functional>
+#include <numbers>
+
+namespace headway {
+namespace {
+
+/// Has `kernel` turn each row of `x` into a row of `width`.
+at::Tensor mapRows(const at::Tensor& x, std::int64_t width,
+                   const std::function<void(const float*, float*)>& kernel) {
+    constexpr std::int64_t rowsWorthAThread = 16;
+    at::Tensor result = at::empty({x.size(0), width}, at::kFloat);
+    const float* in = x.const_data_ptr<float>();
+    const std::int64_t inWidth = x.size(1);
+    float* out = result.data_ptr<float>();
+    at::parallel_for(0, x.size(0), rowsWorthAThread, [&](std::int64_t begin, std::int64_t end) {
+        for (std::int64_t row = begin; row < end; ++row) {
+            kernel(in + row * inWidth, out + row * width);
+        }
+    });
+    return result;
+}
+
+/// SiLU is x·σ(x), and GELU's tanh form is x·σ(√(8/π)·(x + 0.044715·x³)).
+std::optional<SigmoidArgument> asSigmoid(Activation activation) {
+    if (activation == Activation::GeluTanh) {
+        const auto scale = static_cast<float>(std::sqrt(8 / std::numbers::pi));
+        return SigmoidArgument{scale, scale * 0.044715F};
+    }
+    return activation == Activation::Silu ? std::optional(SigmoidArgument{1, 0}) : std::nullopt;
+}
+
+at::Tensor withLibtorch(const at::Tensor& x, Activation activation) {
+    if (activation == Activation::Relu) {
+        return x.relu();
+    }
+    return activation == Activation::Silu
+               ? at::silu(x)
+               : at::gelu(x, activation == Activation::GeluTanh ? "tanh" : "none");
+}
+
+} // namespace
+
+at::Tensor normalise(const at::Tensor& x, const NormWeights& weights, const ModelSpec& spec) {
+    if (spec.norm == NormKind::Layer) {
+        return at::layer_norm(x, {spec.hidden}, weights.gain, weights.bias, spec.normEpsilon);
+    }
+    if (!useCpuFastPath(x.device())) {
+        return at::rms_norm(x, {spec.hidden}, weights.gain, spec.normEpsilon);
+    }
+    const std::span gain(weights.gain.const_data_ptr<float>(), spec.hidden);
+    return mapRows(x, spec.hidden,
+                   [&](const float* in, float* out) { rmsNorm(in, gain, spec.normEpsilon, out); });
+}
+
+at::Tensor activate(const at::Tensor& x, const ModelSpec& spec) {
+    const int width = spec.mlpWidth;
+    const bool gated = x.size(1) > width;
+    if (const auto argument = asSigmoid(spec.activation); argument && useCpuFastPath(x.device())) {
+        return mapRows(x, width, [&](const float* in, float* out) {
+            sigmoidUnit(in, gated ? in + width : nullptr, width, *argument, out);
+        });
+    }
+    at::Tensor active = withLibtorch(x.narrow(1, 0, width), spec.activation);
+    return gated ? active.mul_(x.narrow(1, width, width)) : active;
+}
+
+} // namespace headway

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/model/spec.h"
+
+#include <ATen/core/Tensor.h>
+
+#include <optional>
+
+// What happens to each token between matrix products. All tensors are contiguous float32.
+
+namespace headway {
+
+struct NormWeights {
+    at::Tensor gain;
+    std::optional<at::Tensor> bias;
+};
+
+/// [N, D] to [N, D].
+at::Tensor normalise(const at::Tensor& x, const NormWeights& weights, const ModelSpec& spec);
+
+/// [N, M] to [N, M]; or, in a gated MLP, [N, 2·M] to activation(first half) ⊙ second half.
+at::Tensor activate(const at::Tensor& x, const ModelSpec& spec);
+
+} // namespace headway
