@@ -92,7 +92,7 @@ private slots:
         VERIFY_CLOSE(1e-4, arrays["logits"].values, reference.at("logits").values);
         // Layer 2, token 5; the reference is [T, L, H, d].
         VERIFY_CLOSE(1e-4, arrays["heads"].row(2).subspan(5 * 60, 60),
-                     reference.at("heads").row(5).subspan(2 * 60, 60));
+                     std::span(reference.at("heads").values).subspan((5 * 3 + 2) * 60, 60));
     }
 
     void probeReportsItsFields() {

@@ -8,6 +8,9 @@ int main(int argc, char** argv) {
     const headway::test::ScratchFolder home;
     qputenv("XDG_CONFIG_HOME", (home / "config").c_str());
     qputenv("XDG_DATA_HOME", (home / "data").c_str());
+    qputenv("XDG_RUNTIME_DIR", home.path().c_str());
+    // The offscreen platform warns of every window operation that it lacks.
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
     return headway::test::runSuites(argc, argv);

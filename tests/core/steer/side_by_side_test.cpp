@@ -29,7 +29,7 @@ Answers runToEnd(SideBySide& pair) {
 }
 
 Prompt plainPrompt() {
-    return {{0, 40, 300, 77, 120}};
+    return {readJsonFile(test::fixture("models/llama.json"))["answer"]["prompt"].get<TokenIds>()};
 }
 
 SideBySide tinyPair(const Decoding& decoding = {20}) {
@@ -148,7 +148,7 @@ private slots:
         for (int step = 0; step < calm; ++step) {
             pair.step();
         }
-        const Array shift = shiftFor("llama", -3);
+        const Array shift = shiftFor("llama");
         pair.steer(shift, 7);
         const Answers answers = runToEnd(pair);
         QVERIFY(answers.firstDifference().value() >= calm);

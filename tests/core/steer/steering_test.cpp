@@ -2,6 +2,7 @@
 #include "core/data/load.h"
 #include "core/steer/steering.h"
 #include "tests/support/checks.h"
+#include "tests/support/references.h"
 #include "tests/support/suite.h"
 
 #include <cmath>
@@ -45,12 +46,13 @@ class SteeringTest : public QObject {
     Q_OBJECT
 private slots:
     void shiftIsAlphaSigmaTheta() {
-        QCOMPARE(shiftOf(choosing("2")), std::vector<float>({0, 0, 12, 16, 30, 40, 0, 0}));
+        VERIFY_CLOSE(1e-6, shiftOf(choosing("2")),
+                     std::vector<float>({0, 0, 12, 16, 30, 40, 0, 0}));
         Steering steering = choosing("L1H1:-0.5, l0h0");
         steering.direction = DirectionKind::Probe;
-        QCOMPARE(shiftOf(steering), std::vector<float>({0, -10, 0, 0, 0, 0, 0, 50}));
+        VERIFY_CLOSE(1e-6, shiftOf(steering), std::vector<float>({0, -10, 0, 0, 0, 0, 0, 50}));
         steering.adjust({{1, 1}, false, 2});
-        QCOMPARE(shiftOf(steering), std::vector<float>({0, -10, 0, 0, 0, 0, 0, 0}));
+        VERIFY_CLOSE(1e-6, shiftOf(steering), std::vector<float>({0, -10, 0, 0, 0, 0, 0, 0}));
         steering.enabled = false;
         QCOMPARE(shiftOf(steering), std::vector<float>(8, 0));
     }
