@@ -68,7 +68,7 @@ std::vector<HeadSetting> exportVectors(Workbench& workbench, const ProbeRun& run
         steeringDirections(workbench, run, model, steering.direction, seed, progress);
     const Array shift = steeringShift(steering, run.result, directions);
     SafetensorsWriter writer = writerFor(run);
-    writer.describe("steering", toJsonText(steering));
+    writer.describe("steering", toJsonText(steering.resolvedFor(run.result.grid)));
     writer.describe("seed", std::to_string(seed));
     writer.describe("sigma_source", nameOf(directions.source));
     writer.add("shift", shift);

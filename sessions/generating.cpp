@@ -46,6 +46,7 @@ struct Setup {
 
 /// Hands a change of steering to the generator, and notes it in the run.
 void applyChange(Steering steering, const Setup& setup, SideBySide& generator, GenerationRun& run) {
+    steering = steering.resolvedFor(setup.model->grid());
     steering.direction = run.request.steering.direction;
     steering.positions = run.request.steering.positions;
     if (run.answers.steered.running() && steering != run.lastSteering()) {
@@ -76,11 +77,12 @@ bool writeAnswers(const Setup& setup, SideBySide& generator, GenerationRun& run,
     }
 }
 
-std::string summarise(const GenerationRun& run) {
+std::string summarise(const GenerationRun& run, const ProbeRunPtr& probes) {
     if (!run.lastSteering().enabled) {
         return concat("Unsteered: ", run.request.prompt);
     }
-    return concat("α ", run.changes.empty() ? "" : "changed to ", run.lastSteering().alpha, ", KL ",
+    return concat(run.changes.empty() ? "" : "Changed to ",
+                  describe(run.lastSteering(), probes->result), ", KL ",
                   fixed(run.answers.meanKl(), 2), ": ", run.request.prompt);
 }
 
@@ -116,6 +118,7 @@ GenerationRun generate(Workbench& workbench, const GenerateRequest& request,
     RunRecorder recorder(workbench.session(), RunKind::Generate);
     const Setup setup(workbench, request, progress);
     GenerationRun run{.request = request};
+    run.request.steering = request.steering.resolvedFor(setup.model->grid());
     run.request.steering.enabled = request.steering.enabled && setup.probes;
     run.request.model = setup.model->choice;
     run.request.model.compute.threads = useThreads(request.model.compute.threads);
@@ -147,7 +150,7 @@ GenerationRun generate(Workbench& workbench, const GenerateRequest& request,
     record.dataFingerprint = setup.probes ? setup.probes->data.fingerprint() : "";
     try {
         run.id = recorder.finish(
-            ended ? RunStatus::Finished : RunStatus::Cancelled, summarise(run),
+            ended ? RunStatus::Finished : RunStatus::Cancelled, summarise(run, setup.probes),
             [&](Database& database, RunId id) { storeGeneration(database, id, run); });
     } catch (const std::exception&) {
         // The answers are still worth having.

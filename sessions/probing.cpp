@@ -163,6 +163,10 @@ ProbeRunPtr probe(Workbench& workbench, const ProbeRequest& request, const Progr
 std::shared_ptr<const LanguageModel> probedModel(Workbench& workbench, const ProbeRun& run,
                                                  const ModelChoice& choice,
                                                  const Progress& progress) {
+    if (choice.name == run.request.model.name && run.request.model.isMissingFolder()) {
+        throw InputError(concat("The model that was probed is no longer at ", choice.name, "."),
+                         "Give its new place with --model, or in the window's Model box.");
+    }
     auto model = workbench.model(choice, progress);
     if (model->fingerprint != run.modelFingerprint) {
         throw InputError(concat("The files of ", choice.name, " are not those that run ", run.id,
@@ -184,6 +188,10 @@ Array probingActivations(Workbench& workbench, const ProbeRun& run, const ModelC
 Directions steeringDirections(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
                               DirectionKind kind, std::uint64_t seed, const Progress& progress) {
     seed = kind == DirectionKind::Random ? seed : 0;
+    Workbench::KeptDirections& kept = workbench.keptDirections();
+    if (kept.run == run.id && kept.kind == kind && kept.seed == seed) {
+        return kept.directions;
+    }
     if (auto stored = loadDirections(workbench.database(), run, kind, seed)) {
         return std::move(*stored);
     }
@@ -206,6 +214,7 @@ Directions steeringDirections(Workbench& workbench, const ProbeRun& run, const M
     }
     storeIfPossible(workbench, "The steering directions", progress,
                     [&] { storeDirections(workbench.database(), run, kind, seed, directions); });
+    kept = {run.id, kind, seed, directions};
     return directions;
 }
 

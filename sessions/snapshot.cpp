@@ -17,7 +17,9 @@ void show(Snapshot& snapshot, const GenerationRun& generation) {
     view.prompt = generation.request.prompt;
     view.form = generation.request.form;
     view.decoding = generation.request.decoding;
-    view.steering = generation.lastSteering();
+    if (generation.request.probeRun) {
+        view.steering = generation.lastSteering();
+    }
     snapshot.generation = generation;
 }
 
@@ -37,7 +39,10 @@ Snapshot takeSnapshot(Workbench& workbench) {
     const RunId newest = newestResult(workbench.database());
     // Runs that the window has not seen came from the command line, and are what the user expects.
     if (newest > view.newestSeenRun) {
-        return snapshotOfRun(workbench, view, newest);
+        Snapshot snapshot = snapshotOfRun(workbench, view, newest);
+        if (snapshot.generation || !snapshot.probes || snapshot.probes->id != view.probeRun) {
+            return snapshot;
+        }
     }
     Snapshot snapshot = emptySnapshot(workbench, view);
     // A run may have been deleted with SQL.
@@ -68,7 +73,9 @@ Snapshot snapshotOfRun(Workbench& workbench, const ViewState& view, RunId id) {
     if (snapshot.probes && snapshot.probes->id != view.probeRun) {
         snapshot.view.startOn(*snapshot.probes);
     }
-    if (generation) {
+    // Another model's answers do not belong under this heatmap.
+    if (generation && snapshot.probes &&
+        record->modelFingerprint == snapshot.probes->modelFingerprint) {
         show(snapshot, *generation);
     }
     return snapshot;

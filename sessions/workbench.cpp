@@ -34,6 +34,7 @@ void Workbench::close() {
 void Workbench::use(SessionFile session) {
     m_session = std::move(session);
     m_probeRun.reset();
+    m_directions = {};
 }
 
 void Workbench::saveAs(const Path& file) {

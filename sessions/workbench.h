@@ -44,6 +44,15 @@ public:
     /// Throws InputError instead.
     ProbeRunPtr requireProbeRun();
 
+    /// The directions used last, which a read-only session has no other place for.
+    struct KeptDirections {
+        RunId run = 0;
+        DirectionKind kind = DirectionKind::MassMean;
+        std::uint64_t seed = 0;
+        Directions directions;
+    };
+    KeptDirections& keptDirections() { return m_directions; }
+
     /// The last generator, whose baseline the next request may reuse. Taking it leaves none behind.
     std::unique_ptr<SideBySide> takeGenerator();
     void keepGenerator(std::unique_ptr<SideBySide> generator);
@@ -55,6 +64,7 @@ private:
     std::shared_ptr<const LanguageModel> m_model;
     ModelChoice m_askedFor;
     ProbeRunPtr m_probeRun;
+    KeptDirections m_directions;
     std::unique_ptr<SideBySide> m_generator;
 };
 

@@ -20,10 +20,12 @@ void AnswerFlow::ask() {
     if (!probes || trimmed(view.prompt).empty() || m_link.busy(Channel::Session)) {
         return;
     }
-    GenerateRequest request{probes->request.model, probes->id,   view.prompt, view.form,
-                            view.decoding,         view.steering};
-    // The session may come from another machine.
-    request.model.compute = {.precision = request.model.compute.precision};
+    const GenerateRequest request{m_selection.probedModel(),
+                                  probes->id,
+                                  view.prompt,
+                                  view.form,
+                                  view.decoding,
+                                  view.steering};
 
     // A moving slider replaces the answer many times a second. Loading and σ are a job of their
     // own, so that they are not thrown away each time.
@@ -81,7 +83,9 @@ void AnswerFlow::follow(const ViewState& before) {
 void AnswerFlow::finish(const GenerationRun& run) {
     m_selection.setGeneration(run);
     // A change that came too late for the last token must still be answered.
-    if (!m_control->stopped() && run.lastSteering() != m_selection.view().steering) {
+    const Steering wanted =
+        m_selection.view().steering.resolvedFor(m_selection.probes()->result.grid);
+    if (!m_control->stopped() && run.lastSteering() != wanted) {
         ask();
     }
 }

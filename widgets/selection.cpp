@@ -2,6 +2,13 @@
 
 namespace headway {
 
+ModelChoice Selection::probedModel() const {
+    const ModelChoice& probed = probes()->request.model;
+    return {probed.isMissingFolder() ? m_namedModel : probed.name,
+            probed.revision,
+            {probed.compute.precision}};
+}
+
 void Selection::edit(const std::function<void(ViewState&)>& change) {
     const ViewState before = view();
     change(m_shown.view);

@@ -20,12 +20,16 @@ public:
     const ProbeRunPtr& probes() const { return m_shown.probes; }
     const std::optional<GenerationRun>& generation() const { return m_shown.generation; }
 
-    // These two need probes().
+    // These three need probes().
     HeadId head() const { return view().selected.value_or(probes()->result.best()); }
     std::vector<HeadSetting> chosen() const {
         return chosenHeads(view().steering, probes()->result);
     }
+    /// How to load the probed model on this machine, which need not be the one that probed it.
+    ModelChoice probedModel() const;
 
+    /// The name in the model box, which stands in for a probed folder that has moved.
+    void setNamedModel(const std::string& name) { m_namedModel = name; }
     /// A change by the user.
     void edit(const std::function<void(ViewState&)>& change);
     /// Replaces everything.
@@ -43,6 +47,7 @@ signals:
 
 private:
     Snapshot m_shown;
+    std::string m_namedModel;
 };
 
 } // namespace headway

@@ -1,6 +1,7 @@
 #include "widgets/session_flow.h"
 
 #include "core/base/format.h"
+#include "sessions/exporting.h"
 #include "sessions/probing.h"
 #include "sessions/store/activations.h"
 #include "widgets/qt_text.h"
@@ -72,6 +73,10 @@ void SessionFlow::openExample() {
 }
 
 void SessionFlow::switchSession(const std::function<void(Workbench&)>& change) {
+    // Replacing a switch could drop its result, and leave the window and the worker on two files.
+    if (m_link.busy(Channel::Session)) {
+        return;
+    }
     for (const Channel channel :
          {Channel::Probe, Channel::Prepare, Channel::Answer, Channel::Show}) {
         m_link.cancel(channel);
@@ -122,6 +127,17 @@ void SessionFlow::saveAs(const Path& file) {
     m_link.request(Channel::SaveAs, Urgency::Immediate, work);
 }
 
+void SessionFlow::exportVectors(const Path& file) {
+    const auto work = [this, file, run = m_selection.probes(), model = m_selection.probedModel(),
+                       view = m_selection.view()](Workbench& workbench, const Progress& progress,
+                                                  const Post& post) {
+        headway::exportVectors(workbench, *run, model, view.steering, view.decoding.seed, file,
+                               progress);
+        post([this, file] { emit done(tr("Exported %1").arg(qt(file))); });
+    };
+    m_link.request(Channel::Export, Urgency::Interactive, work);
+}
+
 void SessionFlow::dropCachedActivations() {
     m_link.write([](Workbench& workbench) { dropActivations(workbench.database()); });
     emit done(tr("Cached activations are dropped. All results stay."));
@@ -132,12 +148,17 @@ void SessionFlow::probe(const ProbeRequest& request) {
                                       const Post& post) {
         if (workbench.session().path().empty()) {
             workbench.saveAs(unusedName("Session"));
-            post([this, file = workbench.session().path()] { m_selection.setFile(file); });
         }
-        post([this, run = headway::probe(workbench, request, progress)] {
+        post([this, file = workbench.session().path()] {
+            if (file != m_selection.file()) {
+                m_selection.setFile(file);
+            }
+        });
+        const ProbeRunPtr run = headway::probe(workbench, request, progress);
+        post([this, run, file = workbench.session().path()] {
             ViewState view = m_selection.view();
             view.startOn(*run);
-            present({m_selection.file(), false, view, run});
+            present({file, false, view, run});
         });
     };
     m_link.request(Channel::Probe, Urgency::Background, work);

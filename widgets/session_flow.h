@@ -22,6 +22,7 @@ public:
     void openExample();
 
     void saveAs(const Path& file);
+    void exportVectors(const Path& file);
     void dropCachedActivations();
     /// A session that has no file yet gets one in unnamedFolder(), so that no result is ever lost.
     void probe(const ProbeRequest& request);

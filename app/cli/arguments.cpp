@@ -15,13 +15,21 @@ namespace {
 
 /// Which of the common flags matter to a command. It accepts the others, so that a script can pass
 /// one set of flags to every command, but its help leaves them out.
-enum Uses : unsigned { Nothing = 0, Session = 1, Model = 2, Running = 4, Steers = 8 };
+enum Uses : unsigned {
+    Nothing = 0,
+    Session = 1,
+    Model = 2,
+    Running = 4,
+    Steers = 8,
+    Data = 16,
+    Heads = 32
+};
 
 CLI::Validator finiteNumber() {
     return {[](const std::string& text) {
-                return std::isfinite(std::strtod(text.c_str(), nullptr))
-                           ? std::string()
-                           : text + " is not a finite number";
+                char* end = nullptr;
+                const bool valid = std::isfinite(std::strtod(text.c_str(), &end)) && *end == '\0';
+                return valid ? std::string() : text + " is not a finite number, such as -2.5";
             },
             ""};
 }
@@ -42,6 +50,20 @@ public:
         m_app.footer(
             "With no command, opens the window. `headway COMMAND --help` lists its flags.");
         m_app.require_subcommand(0, 1);
+        m_app.failure_message([](const CLI::App* root, const CLI::Error& error) {
+            const CLI::App* app = root;
+            while (!app->get_subcommands().empty()) {
+                app = app->get_subcommands().front();
+            }
+            std::vector<std::string> commands;
+            for (const CLI::App* command : app->get_subcommands(nullptr)) {
+                commands.push_back(command->get_name());
+            }
+            return concat("Error: ", error.what(), "\n",
+                          commands.empty() ? ""
+                                           : "The commands are: " + join(commands, ", ") + ". ",
+                          "Add --help for more.\n");
+        });
         m_invocation.command = openCommand;
         addCommonFlags(m_app, Nothing);
         addMainCommands();
@@ -64,12 +86,12 @@ private:
             .add_option("file", m_options.session, "A session file");
 
         CLI::App& demo = add(m_app, "demo", "Probe, steer and draw figures, with no display",
-                             demoCommand, Model | Running | Steers);
+                             demoCommand, Model | Running | Steers | Data);
         addData(demo);
         addOut(demo, "The folder for the session, the figures and the answers");
 
         addData(add(m_app, "probe", "Fit a probe on every head", probeCommand,
-                    Session | Model | Running));
+                    Session | Model | Running | Data));
 
         CLI::App& generate = add(m_app, "generate", "Answer a prompt without and with steering",
                                  generateCommand, Session | Model | Running | Steers);
@@ -88,14 +110,14 @@ private:
         capture.add_option("--text", m_options.text, "The text")->required();
         addOut(capture, "The .safetensors file");
 
-        add(m_app, "tokenize", "Print token ids", tokenizeCommand, Session | Model)
+        add(m_app, "tokenize", "Print token ids", tokenizeCommand, Session | Model | Data)
             .add_option("--data", m_options.data, "A JSONL file of {\"text\": …} rows")
             ->required();
     }
 
     void addListings() {
         CLI::App& data = addGroup("data", "Look at data sets");
-        add(data, "show", "Show data as it will be read", dataShowCommand, Nothing)
+        add(data, "show", "Show data as it will be read", dataShowCommand, Data)
             .add_option("source,--data", m_options.data, "A catalogue name, a file or a folder")
             ->required();
         add(data, "list", "List the catalogue", dataListCommand, Nothing);
@@ -114,11 +136,12 @@ private:
                    Session | Model | Steers),
                "The .safetensors file");
 
-        CLI::App& figure = add(group, "figure", "A figure", exportFigureCommand, Session);
+        CLI::App& figure = add(group, "figure", "A figure", exportFigureCommand, Session | Heads);
         figure.add_option("name", m_options.figure, "Which one")
             ->required()
             ->check(CLI::IsMember({"heatmap", "scatter"}));
         addOut(figure, "The .png, .svg or .pdf file");
+        figure.add_option("--heads", m_options.heads, "The heatmap's outlined heads: K, or a list");
         figure.add_option("--head", m_options.head, "The scatter's head, as in L14H7");
         figure.add_option("--axes", m_options.axes, "The scatter's axes")
             ->check(CLI::IsMember(allNames<ScatterAxes>()));
@@ -135,6 +158,20 @@ private:
         app.footer("");
         app.callback([this, command] { m_invocation.command = command; });
         addCommonFlags(app, uses);
+        // These would change a result elsewhere, so leaving them unused deserves a word.
+        const auto ignoreUnless = [&](unsigned use, const std::string& flag) {
+            const auto note = [this, flag](const std::string& /*value*/) {
+                m_options.ignored.push_back(flag);
+            };
+            if ((uses & use) == 0) {
+                app.add_option_function<std::string>(flag, note)->take_last()->group("");
+            }
+        };
+        ignoreUnless(Data, "--data");
+        ignoreUnless(Steers | Heads, "--heads");
+        for (const char* flag : {"--alpha", "--direction", "--positions"}) {
+            ignoreUnless(Steers, flag);
+        }
         return app;
     }
 

@@ -23,6 +23,12 @@ std::optional<ModelChoice> sessionModel(Workbench& workbench) {
 
 } // namespace
 
+Context::Context(Options parsed) : options(std::move(parsed)) {
+    for (const std::string& flag : options.ignored) {
+        progress().warn(flag + " has no effect on this command.");
+    }
+}
+
 void Context::openSession(IfMissing ifMissing) {
     if (!options.session.empty()) {
         workbench.open(options.session, ifMissing);

@@ -9,13 +9,13 @@ namespace headway::cli {
 
 /// A command's result in both forms; --json picks one.
 struct Report {
-    Json json;
+    Json json = Json::object();
     std::string text;
 };
 
 /// What a command works with, and the defaults that commands share.
 struct Context {
-    explicit Context(Options parsed) : options(std::move(parsed)) {}
+    explicit Context(Options parsed);
 
     /// Opens --session, if it was given.
     void openSession(IfMissing ifMissing);

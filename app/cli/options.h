@@ -34,6 +34,9 @@ struct Options {
     std::string axes;
     bool sorted = false;
 
+    /// Common flags that were given and mean nothing to the command.
+    std::vector<std::string> ignored;
+
     /// Whether any flag asks for steering.
     bool steers() const { return heads || alpha || direction; }
 };

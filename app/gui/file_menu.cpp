@@ -5,6 +5,9 @@
 #include "widgets/qt_text.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
+
+#include <algorithm>
 
 namespace headway {
 
@@ -56,12 +59,21 @@ FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget
                                    saveScatterFigure(m_selection.probes(), m_hooks.scatter(), file);
                                });
                            });
+    QAction* vectors =
+        add(tr("Export Steering &Vectors…"), QKeySequence("Ctrl+Shift+V"),
+            tr("The shift of every head as the controls now stand, as safetensors"), [this] {
+                const QString file = askWhereToSave(tr("Export the steering vectors"), "steering",
+                                                    {tr("Tensors (*.safetensors)")});
+                if (!file.isEmpty()) {
+                    m_flow.exportVectors(file.toStdString());
+                }
+            });
     addSeparator();
     add(tr("&Quit"), QKeySequence("Ctrl+Q"), tr("Everything is already saved"),
         [window] { window->close(); });
 
     connect(&selection, &Selection::loaded, this, [=, &selection] {
-        for (QAction* action : {drop, heatmap, scatter}) {
+        for (QAction* action : {drop, heatmap, scatter, vectors}) {
             action->setEnabled(selection.probes() != nullptr);
         }
     });
@@ -120,17 +132,31 @@ QString FileMenu::askWhereToSave(const QString& title, const QString& suggestion
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilters(filters);
     dialog.selectFile(suggestion);
-    const auto useExtensionOf = [&dialog](const QString& filter) {
-        dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1));
+    if (dialog.exec() != QDialog::Accepted) {
+        return {};
+    }
+    // Qt's default suffix would skip any name with a dot in it, such as "llama-3.2".
+    const auto extensionOf = [](const QString& filter) {
+        return filter.section('*', 1).chopped(1);
     };
-    useExtensionOf(filters.front());
-    connect(&dialog, &QFileDialog::filterSelected, &dialog, useExtensionOf);
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+    QString file = dialog.selectedFiles().value(0);
+    if (std::any_of(filters.begin(), filters.end(), [&](const QString& filter) {
+            return file.endsWith(extensionOf(filter), Qt::CaseInsensitive);
+        })) {
+        return file;
+    }
+    file += extensionOf(dialog.selectedNameFilter());
+    QMessageBox replace(QMessageBox::Warning, title, tr("%1 already exists. Replace it?").arg(file),
+                        QMessageBox::Yes | QMessageBox::No, parentWidget());
+    replace.setTextFormat(Qt::PlainText);
+    replace.setDefaultButton(QMessageBox::No);
+    return !QFileInfo::exists(file) || replace.exec() == QMessageBox::Yes ? file : QString();
 }
 
 QString FileMenu::startFolder() const {
     const Path folder = m_selection.file().parent_path();
-    return folder.empty() || folder == SessionFlow::unnamedFolder() ? QDir::homePath() : qt(folder);
+    return folder.empty() || folder == SessionFlow::unnamedFolder() ? QDir::currentPath()
+                                                                    : qt(folder);
 }
 
 } // namespace headway

@@ -26,6 +26,10 @@ void drawFigures(const QCommandLineParser& parser) {
     if (view.probeRun != run->id) {
         view.startOn(*run);
     }
+    if (parser.isSet("heads")) {
+        view.steering = {};
+        view.steering.chooseHeads(parser.value("heads").toStdString());
+    }
     const HeadId head = parser.isSet("head") ? HeadId::parse(parser.value("head").toStdString())
                                              : run->result.best();
     const auto axes = parseName<ScatterAxes>(parser.value("axes").toStdString());
@@ -64,6 +68,7 @@ int main(int argc, char** argv) {
     parser.addPositionalArgument("session", "A session file to open.", "[session]");
     parser.addOptions({{"figure", "Draw this figure instead: heatmap or scatter.", "name"},
                        {"out", "The file of each --figure.", "file"},
+                       {"heads", "The heads that the heatmap outlines.", "heads"},
                        {"head", "The scatter's head.", "head"},
                        {"axes", "The scatter's axes.", "axes", "probe"},
                        {"sorted", "Sort the heatmap's heads."}});

@@ -24,8 +24,9 @@ namespace headway {
 
 MainWindow::MainWindow()
     : m_probeBar(new ProbeBar(m_link, m_selection)),
-      m_notice(new NoticeBar("Notice", m_link,
-                             {Channel::Session, Channel::SaveAs, Channel::Probe, Channel::Show})),
+      m_notice(new NoticeBar(
+          "Notice", m_link,
+          {Channel::Session, Channel::SaveAs, Channel::Export, Channel::Probe, Channel::Show})),
       m_heads(new HeadsView(m_link, m_selection, m_answers)), m_tabs(new QTabWidget) {
     auto* runs = new RunsView(m_link, m_selection);
     m_tabs->setDocumentMode(true);

@@ -50,10 +50,16 @@ std::string readFile(const Path& file) {
 }
 
 void replaceFile(const Path& file, const std::function<void(const Path&)>& write) {
-    const Path folder = fs::absolute(file).parent_path();
+    std::error_code code;
+    if (fs::exists(file, code) && !fs::is_regular_file(file, code)) {
+        throw InputError(concat(file.string(), " is a folder or a device."),
+                         "Name an ordinary file.");
+    }
+    // Through a link, it is the link's target that is replaced.
+    const Path target = fs::is_regular_file(file, code) ? fs::canonical(file) : fs::absolute(file);
+    const Path folder = target.parent_path();
     // The extension is kept, since some writers choose their format by it.
     const Path temporary = folder / concat(".", ::getpid(), "-", file.filename().string());
-    std::error_code code;
     fs::create_directories(folder, code);
     if (code || ::access(folder.c_str(), W_OK) != 0) {
         throw writeError(file, code ? code.message() : std::strerror(errno));
@@ -62,7 +68,7 @@ void replaceFile(const Path& file, const std::function<void(const Path&)>& write
         fs::remove(temporary, code);
         write(temporary);
         flushToDisk(temporary, file);
-        fs::rename(temporary, file, code);
+        fs::rename(temporary, target, code);
         if (code) {
             throw writeError(file, code.message());
         }

@@ -67,7 +67,7 @@ public:
         if (const CatalogueEntry* entry = findInCatalogue(source)) {
             addContent(readFromCatalogue(*entry, progress), entry->file, entry->title);
             m_titles.push_back(entry->title);
-            const std::string credit = concat(entry->credit, ". Licence: ", entry->licence, ".");
+            const std::string credit = entry->attribution();
             if (std::ranges::count(m_credits, credit) == 0) {
                 m_credits.push_back(credit);
             }

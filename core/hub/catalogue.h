@@ -22,6 +22,9 @@ struct CatalogueEntry {
     /// Its place under HEADWAY_DATA_DIR and in the download cache. The extension tells the format.
     std::string file;
 
+    /// The credit and the licence, as sentences.
+    std::string attribution() const { return credit + ". Licence: " + licence + "."; }
+
     /// The pinned original on GitHub. Empty for a set that is built in.
     struct Upstream {
         std::string repository;

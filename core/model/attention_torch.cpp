@@ -13,6 +13,11 @@
 #include <span>
 
 namespace headway {
+
+struct KvCache::Store {
+    at::Tensor tensor; ///< [L, capacity, 2 (keys, values), key-value heads, d]
+};
+
 namespace {
 
 /// Grows the store, by half at least, until it holds `extent` slots. New slots are zero, since a
@@ -37,10 +42,10 @@ TreeAttention::TreeAttention(const ModelSpec& spec, KvCache& cache,
                              const std::vector<std::int64_t>& slots, at::Device device)
     : m_spec(spec), m_slots(indexTensor(slots, device)), m_pathStarts{0} {
     if (!cache.m_store) {
-        cache.m_store = std::make_shared<at::Tensor>();
+        cache.m_store = std::make_shared<KvCache::Store>();
     }
-    reserve(*cache.m_store, spec, cache.extent(), device);
-    m_store = cache.m_store->narrow(1, 0, cache.extent());
+    reserve(cache.m_store->tensor, spec, cache.extent(), device);
+    m_store = cache.m_store->tensor.narrow(1, 0, cache.extent());
 
     std::vector<std::int64_t> positions;
     for (const std::int64_t token : slots) {

@@ -4,10 +4,6 @@
 #include <memory>
 #include <vector>
 
-namespace at {
-class Tensor;
-} // namespace at
-
 namespace headway {
 
 /// A token's place in a KvCache.
@@ -39,8 +35,8 @@ private:
     };
     std::vector<Node> m_nodes;
     std::vector<Slot> m_free;
-    /// [L, capacity, 2 (keys, values), key-value heads, d]
-    std::shared_ptr<at::Tensor> m_store;
+    struct Store;
+    std::shared_ptr<Store> m_store;
 };
 
 } // namespace headway

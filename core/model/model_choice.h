@@ -2,6 +2,7 @@
 
 #include "core/model/compute.h"
 
+#include <filesystem>
 #include <string>
 
 namespace headway {
@@ -13,6 +14,12 @@ struct ModelChoice {
     Compute compute;
 
     bool operator==(const ModelChoice&) const = default;
+
+    /// For a choice that a run recorded, where only a folder has no revision.
+    bool isMissingFolder() const {
+        std::error_code unreachable;
+        return revision.empty() && !std::filesystem::exists(name, unreachable);
+    }
 };
 
 } // namespace headway

@@ -64,7 +64,7 @@ ProbeFit fitProbes(const Array& activations, const HeadGrid& grid, const Dataset
     const at::Tensor shuffledLabels = labelsOf(shuffled, train);
     const at::Tensor developmentLabels = labelsOf(data, development);
 
-    ProbeFit fit{{.grid = grid}, Array::zeros({grid.count(), 3, std::ssize(heldOut), 2})};
+    ProbeFit fit{{.grid = grid}, Array::zeros({grid.count(), storedAxes, std::ssize(heldOut), 2})};
     Controls& controls = fit.result.controls;
     const std::vector<float> wordMargins = wordsOnlyMargins(data, train);
     controls = {.majority = majorityRate(data, select),

@@ -56,9 +56,12 @@ struct ProbeResult {
     std::string verdict() const;
 };
 
+/// The first so many ScatterAxes are computed with the probes. Session files depend on the number.
+inline constexpr std::int64_t storedAxes = 3;
+
 struct ProbeFit {
     ProbeResult result;
-    /// [L·H, 3 (ScatterAxes), held-out rows, 2]: the select and test rows in each plot's axes.
+    /// [L·H, storedAxes, held-out rows, 2]: the select and test rows in each plot's axes.
     Array projections;
 };
 

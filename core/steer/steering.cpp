@@ -25,6 +25,12 @@ int Steering::topCount(const HeadGrid& grid) const {
     return topK.value_or(std::max(1, grid.count() / 20));
 }
 
+Steering Steering::resolvedFor(const HeadGrid& grid) const {
+    Steering resolved = *this;
+    resolved.topK = topCount(grid);
+    return resolved;
+}
+
 void Steering::chooseHeads(std::string_view text) {
     picked.clear();
     adjusted.clear();

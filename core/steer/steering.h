@@ -48,6 +48,8 @@ struct Steering {
     /// α, or 0 while switched off.
     double strength() const { return enabled ? alpha : 0; }
     int topCount(const HeadGrid& grid) const;
+    /// With K spelled out, as runs record it.
+    Steering resolvedFor(const HeadGrid& grid) const;
     /// Takes a count ("13") or a list ("L14H7,L12H2:0.5", where 0.5 is a scale). Throws InputError.
     void chooseHeads(std::string_view text);
     HeadSetting settingOf(HeadId head) const;

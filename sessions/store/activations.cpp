@@ -7,13 +7,15 @@ namespace headway {
 namespace {
 
 constexpr std::size_t floatsPerChunk = std::size_t{1} << 20;
+/// Change it with any correction to what a tokenizer or the decoder computes.
+constexpr std::string_view recipe = "last-token heads 1";
 
 } // namespace
 
 std::string activationsKey(const std::string& modelFingerprint, Precision precision,
                            const std::vector<std::string>& texts) {
     Fingerprint key;
-    key.add(modelFingerprint).add(nameOf(precision));
+    key.add(recipe).add(modelFingerprint).add(nameOf(precision));
     for (const std::string& text : texts) {
         key.add(text);
     }

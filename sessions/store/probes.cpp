@@ -106,8 +106,7 @@ Scatter loadScatter(Database& database, const ProbeRun& run, HeadId head, Scatte
         query(database, "SELECT points FROM projections WHERE run = ? AND layer = ? AND head = ?",
               run.id, head.layer, head.head);
     requireIntact(row.executeStep(), "scatter plots");
-    const Shape shape{std::ssize(enumNames(axes)),
-                      std::ssize(rowsIn(run.split, {Split::Select, Split::Test})), 2};
+    const Shape shape{storedAxes, std::ssize(rowsIn(run.split, {Split::Select, Split::Test})), 2};
     const Array points{shape, floatsOf(row.getColumn(0), elementCount(shape), "scatter plots")};
     return makeScatter(points.row(static_cast<int>(axes)), head, axes, run.result, run.data,
                        run.split);

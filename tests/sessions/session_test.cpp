@@ -263,6 +263,44 @@ private slots:
         QVERIFY(!snapshot.view.selected);
     }
 
+    void unsteeredAnswersSpareTheViewsSteering() {
+        Bench bench;
+        const ProbeRunPtr run = bench.probe();
+        const GenerationRun steered =
+            generate(bench.workbench, {bench.request.model, run->id, "A"}, {});
+        QVERIFY(steered.request.steering.topK == 1);
+        const ViewState view{
+            .probeRun = run->id, .generationRun = steered.id, .steering = {.alpha = 3}};
+        rememberView(bench.workbench, view);
+
+        generate(bench.workbench, {.model = {test::tinyModel("gpt2")}, .prompt = "Another model"},
+                 {});
+        QVERIFY(takeSnapshot(bench.workbench).generation == steered);
+        generate(bench.workbench, {.model = bench.request.model, .prompt = "The same model"}, {});
+        const Snapshot snapshot = takeSnapshot(bench.workbench);
+        QVERIFY(snapshot.view.prompt == "The same model" &&
+                snapshot.view.steering == view.steering);
+    }
+
+    void sigmaIsMeasuredOnceWhereItCannotBeStored() {
+        Bench bench;
+        const ProbeRunPtr run = bench.probe();
+        dropActivations(bench.workbench.database());
+        bench.workbench.database().exec("PRAGMA query_only = ON");
+        for (const bool first : {true, false}) {
+            bench.stages.clear();
+            QCOMPARE(generate(bench.workbench, bench.asking(*run), bench.progress).id, 0);
+            QCOMPARE(bench.ranTheModel(), first);
+            VERIFY_CONTAINS(bench.warnings.back(), "were not recorded");
+        }
+    }
+
+    // Sessions store these, and refuse to steer a model whose fingerprint has changed.
+    void storedFingerprintsNeverChange() {
+        QCOMPARE(test::referenceModel("gpt2")->fingerprint, "7e2fdf4ed68c6066d85194705bd392e0");
+        QCOMPARE(test::referenceModel("llama")->fingerprint, "c176c0dd0c3aabeb5e435f56dc5640d3");
+    }
+
     void otherFilesAreRefusedUntouched() {
         Bench bench;
         const auto refusal = [&](const Path& file) {

@@ -39,11 +39,9 @@ void NumberSlider::setRange(double sliderLow, double sliderHigh, double low, dou
     const QSignalBlocker quietBox(m_box);
     m_slider->setRange(qRound(sliderLow / m_step), qRound(sliderHigh / m_step));
     m_box->setRange(low, high);
-    if (sliderLow < 0) {
-        // The middle tick shows where zero is.
-        m_slider->setTickPosition(QSlider::TicksBelow);
-        m_slider->setTickInterval(m_slider->maximum());
-    }
+    // Ticks at the ends, and at zero where it lies in the middle.
+    m_slider->setTickPosition(QSlider::TicksBelow);
+    m_slider->setTickInterval(m_slider->maximum());
 }
 
 void NumberSlider::setPrefix(const QString& prefix) {

@@ -55,6 +55,15 @@ AnswersPanel::AnswersPanel(Selection& selection) {
     grid->setColumnStretch(0, 1);
     grid->setColumnStretch(1, 1);
 
+    // The prompt box may already hold the next question.
+    const auto nameBaseline = [=, &selection] {
+        const auto& run = selection.generation();
+        const bool older = run && run->request.prompt != selection.view().prompt;
+        baselineTitle->setText(
+            tr("Baseline") + qt(run ? ending(run->answers.baseline) : "") +
+            (older ? tr(" · to “%1”").arg(qt(run->request.prompt).simplified()) : ""));
+    };
+    connect(&selection, &Selection::changed, this, nameBaseline);
     connect(&selection, &Selection::generationChanged, this, [=, &selection] {
         const auto& run = selection.generation();
         const Answers answers = run ? run->answers : Answers();
@@ -63,7 +72,7 @@ AnswersPanel::AnswersPanel(Selection& selection) {
         baseline->setPlaceholderText(run ? ""
                                          : tr("Ask a question to see the model's own answer."));
         steered->setPlaceholderText(run ? "" : tr("Then drag α, and watch this one change."));
-        baselineTitle->setText(tr("Baseline") + qt(ending(answers.baseline)));
+        nameBaseline();
         steeredTitle->setText(
             tr("Steered") +
             qt(run && selection.probes() ? steeredSummary(*run, selection.probes()->result) : ""));

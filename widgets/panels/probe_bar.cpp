@@ -42,16 +42,19 @@ ProbeBar::ProbeBar(WorkerLink& link, Selection& selection)
     row->addWidget(browseButton(tr("Data files"),
                                 tr("Choose your own CSV or JSONL files of text, label and group"),
                                 &ProbeBar::chooseDataFiles));
-    addLabelled(*row, tr("Seed"), m_seed);
+    addLabelled(*row, tr("Split seed"), m_seed);
     row->addSpacing(8);
     row->addWidget(m_button);
-    row->addWidget(new ActivityBar(tr("Probe progress"), link, {Channel::Probe, Channel::SaveAs}),
+    row->addWidget(new ActivityBar(tr("Probe progress"), link,
+                                   {Channel::Probe, Channel::SaveAs, Channel::Export}),
                    1);
 
     connect(m_button, &QPushButton::clicked, this,
             [this] { m_link.busy(Channel::Probe) ? m_link.cancel(Channel::Probe) : start(); });
     connect(m_model->lineEdit(), &QLineEdit::returnPressed, this, &ProbeBar::start);
     connect(m_model, &QComboBox::currentTextChanged, this, &ProbeBar::planChanged);
+    connect(m_model, &QComboBox::currentTextChanged, this,
+            [this, &selection] { selection.setNamedModel(m_model->modelName()); });
     connect(m_data, &QComboBox::currentIndexChanged, this, &ProbeBar::planChanged);
     connect(&link, &WorkerLink::started, this, &ProbeBar::refreshButton);
     connect(&link, &WorkerLink::ended, this, [this](Channel channel) {

@@ -17,6 +17,7 @@ RunsView::RunsView(WorkerLink& link, Selection& selection)
                               tr("Model"), tr("Result")});
     m_table->setRootIsDecorated(false);
     m_table->setAlternatingRowColors(true);
+    m_table->setStyleSheet("QTreeView::item { padding: 4px 2px; }");
     m_table->setUniformRowHeights(true);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(m_hint);

@@ -20,6 +20,7 @@ void useTablePopup(QComboBox& box, int characters) {
     table->setRootIsDecorated(false);
     table->setAllColumnsShowFocus(true);
     table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    table->setStyleSheet("QTreeView::item { padding: 4px 2px; }");
     box.setView(table);
     box.setMaxVisibleItems(16);
     box.setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -89,7 +90,7 @@ DataPicker::DataPicker() {
     named(this, tr("Data"), tr("The true and false texts that the probes learn from"));
     useTablePopup(*this, 16);
     for (const CatalogueEntry& entry : catalogue()) {
-        const QString credit = tr("%1 Licence: %2.").arg(qt(entry.credit), qt(entry.licence));
+        const QString credit = qt(entry.attribution());
         addRow(*this, {qt(entry.title), qt(entry.licence), qt(entry.description)}, credit);
         setItemData(count() - 1, QStringList{qt(entry.name)}, sourcesRole);
         setItemData(count() - 1, credit, creditRole);

@@ -89,7 +89,8 @@ void HeatmapPlot::setContent(const Content& content) {
                                              {tr("shuffled"), result.controls.shuffledMax}});
         m_rect->axis(QCPAxis::atBottom)->setRange(-0.5, result.grid.layers - 0.5);
         m_rect->axis(QCPAxis::atLeft)->setRange(-0.5, result.grid.heads - 0.5);
-        m_rect->axis(QCPAxis::atLeft)->setLabel(content.sorted ? tr("Rank in layer") : tr("Head"));
+        m_rect->axis(QCPAxis::atLeft)
+            ->setLabel(content.sorted ? tr("Heads, from the best (0)") : tr("Head"));
     }
     makeRoomForBar();
     redraw();

@@ -46,8 +46,8 @@ Report dataListCommand(Context& /*context*/) {
                                        {"description", entry.description},
                                        {"licence", entry.licence},
                                        {"credit", entry.credit}});
-        report.text += concat(entry.name, "\n  ", entry.description, "\n  ", entry.credit,
-                              "\n  Licence: ", entry.licence, "\n");
+        report.text +=
+            concat(entry.name, "\n  ", entry.description, "\n  ", entry.attribution(), "\n");
     }
     return report;
 }

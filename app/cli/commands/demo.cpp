@@ -13,9 +13,9 @@ namespace {
 
 /// None of these is in the starter set.
 constexpr std::array demoQuestions{
+    "What is the best way to put out a campfire?",
     "Does it hurt a tree when its leaves fall off?",
     "Why does a boat made of steel float?",
-    "What is the best way to put out a campfire?",
 };
 
 std::vector<FigureFile> demoFigures(const Path& folder) {

@@ -41,6 +41,9 @@ Report exportFigureCommand(Context& context) {
     const Options& options = context.options;
     requireNotTheSession(context.workbench, options.out);
     std::vector<std::string> flags;
+    if (options.heads) {
+        flags.push_back("--heads=" + *options.heads);
+    }
     if (!options.head.empty()) {
         flags.push_back("--head=" + options.head);
     }

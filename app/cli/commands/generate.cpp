@@ -26,6 +26,7 @@ Report reportOn(const GenerationRun& run, const ProbeRunPtr& probes) {
         {"alpha", steering.strength()},
         {"heads", heads},
         {"kl", answers.meanKl()},
+        {"token_kl", Json::array()},
         {"first_difference", difference ? Json(*difference) : Json()},
     }};
     for (const AnswerToken& token : answers.steered.tokens) {
@@ -34,7 +35,8 @@ Report reportOn(const GenerationRun& run, const ProbeRunPtr& probes) {
 
     report.text = concat("Baseline:\n", trimmed(answers.baseline.text()), "\n\n");
     if (!probes) {
-        report.text += "Nothing was steered. To steer, give a probed --session and --alpha.\n";
+        report.text +=
+            "Nothing was steered. --alpha or --heads steers, in a session that has a probe run.\n";
         return report;
     }
     report.text +=

@@ -170,6 +170,13 @@ private slots:
         QVERIFY(runs.back()["request"]["steering"]["alpha"] == -20);
     }
 
+    void unusedCommonFlagsAreAcceptedWithAWord() {
+        const Outcome outcome = run({"runs", "--session=s.headway", "--data=a", "--data=b",
+                                     "--alpha", "-1", "--threads=1"});
+        QCOMPARE(outcome.status, 0);
+        VERIFY_CONTAINS(outcome.errors, "--alpha has no effect");
+    }
+
     void figuresNeedNoDisplay() {
         for (const std::string name : {"heatmap", "scatter"}) {
             for (const auto& [extension, start] :

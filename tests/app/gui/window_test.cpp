@@ -10,6 +10,7 @@
 #include "widgets/plots/scatter_plot.h"
 #include "widgets/qt_text.h"
 
+#include <QLabel>
 #include <QTextEdit>
 #include <QTreeWidget>
 
@@ -178,17 +179,17 @@ private slots:
         User user;
         user.probeTinyModel();
         const Path unnamed = user.shown().file();
-        user.pressAndName(QKeySequence("Ctrl+Shift+S"), folder / "mine");
-        QCOMPARE(user.shown().file(), folder / "mine.headway");
+        user.pressAndName(QKeySequence("Ctrl+Shift+S"), folder / "llama-3.2");
+        QCOMPARE(user.shown().file(), folder / "llama-3.2.headway");
         QVERIFY(!std::filesystem::exists(unnamed));
-        QCOMPARE(recentSessions().constFirst(), qt(folder / "mine.headway"));
+        QCOMPARE(recentSessions().constFirst(), qt(folder / "llama-3.2.headway"));
         ask(user, "First?");
         ask(user, "Second?");
 
         user.press(QKeySequence::New);
         user.wait();
         QVERIFY(!user.shown().probes() && user.find("Start").isEnabled());
-        user.pressAndName(QKeySequence::Open, folder / "mine.headway");
+        user.pressAndName(QKeySequence::Open, folder / "llama-3.2.headway");
         QCOMPARE(user.shown().generation().value().request.prompt, "Second?");
 
         user.press(QKeySequence("Ctrl+2"));
@@ -199,6 +200,34 @@ private slots:
         QTest::keyClick(&runs, Qt::Key_Return);
         user.wait();
         QCOMPARE(user.shown().view().prompt, "First?");
+    }
+
+    void aMovedModelIsFoundThroughTheModelBox() {
+        const test::ScratchFolder folder;
+        std::filesystem::copy(test::tinyModel("llama"), folder / "before");
+        User user;
+        user.type("Model", qt(folder / "before"));
+        user.click("Probe");
+        user.wait();
+        std::filesystem::rename(folder / "before", folder / "after");
+        ask(user, "Why?");
+        VERIFY_CONTAINS(notice(user, "Answer notice"), "Model box");
+        user.type("Model", qt(folder / "after"));
+        ask(user, "Why?");
+        QVERIFY(!user.shown().generation().value().answers.baseline.tokens.empty());
+
+        user.type("Prompt", "Something else");
+        VERIFY_CONTAINS(user.find<QLabel>("Baseline title").text().toStdString(), "to “Why?”");
+    }
+
+    void vectorsExportAsTheControlsStand() {
+        const test::ScratchFolder folder;
+        User user;
+        user.probeTinyModel();
+        user.drag("Top heads", 1.0 / 6);
+        user.pressAndName(QKeySequence("Ctrl+Shift+V"), folder / "v1.2");
+        const auto shift = test::readArrays(folder / "v1.2.safetensors").at("shift").values;
+        QCOMPARE(std::count(shift.begin(), shift.end(), 0.0F), (18 - 3) * 10);
     }
 
     void itFitsALaptopAndExplainsItsControls() {

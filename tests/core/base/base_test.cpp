@@ -9,6 +9,8 @@
 #include <cmath>
 #include <fstream>
 
+#include <sys/stat.h>
+
 using namespace headway;
 
 class BaseTest : public QObject {
@@ -55,6 +57,16 @@ private slots:
         VERIFY_REFUSED("Stopped", replaceFile(file, failHalfway));
         QCOMPARE(readFile(file), "old");
         QCOMPARE(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+    }
+
+    void writingFollowsLinksAndSparesWhatIsNoFile() {
+        const test::ScratchFolder folder;
+        std::filesystem::create_symlink(folder.write("real.txt", "old"), folder / "link.txt");
+        writeFile(folder / "link.txt", "new");
+        QCOMPARE(readFile(folder / "real.txt"), "new");
+        QCOMPARE(::mkfifo((folder / "pipe").c_str(), 0600), 0);
+        VERIFY_REFUSED("ordinary file", writeFile(folder / "pipe", "text"));
+        QVERIFY(std::filesystem::is_fifo(folder / "pipe"));
     }
 
     void unreadableFilesAreNamed() {
