@@ -27,10 +27,10 @@ std::vector<double> spreadOut(std::vector<double> positions, double gap, double 
         position = std::max(position, first);
         first = position + gap;
     }
-    for (auto position = positions.rbegin(); position != positions.rend(); ++position) {
-        *position = std::min(*position, last);
-        last = *position - gap;
-    }
+    std::for_each(positions.rbegin(), positions.rend(), [&](double& position) {
+        position = std::min(position, last);
+        last = position - gap;
+    });
     return positions;
 }
 
