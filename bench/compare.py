@@ -6,6 +6,7 @@ The two sides' outputs are checked against each other, and the exit status is 1 
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -113,6 +114,7 @@ def main() -> int:
     parser.add_argument("--data", default="truthfulqa")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--only", choices=["probing", "pair"])
+    parser.add_argument("--keep", type=Path, help="a folder to keep the sessions in")
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
 
@@ -127,6 +129,9 @@ def main() -> int:
                 results["probing"] = compare_probing(model, options.data, session, options.threads)
             if options.only != "probing":
                 results["pair"] = compare_pair(model, session, options.threads)
+            if options.keep:
+                options.keep.mkdir(parents=True, exist_ok=True)
+                shutil.move(session, options.keep / f"{Path(model).name}.headway")
         print(json.dumps({"model": model, "threads": options.threads, **results}), flush=True)
         agree = agree and all(result["agree"] for result in results.values())
     return 0 if agree else 1

@@ -56,15 +56,15 @@ void RunsView::list(const std::vector<RunRecord>& runs) {
                         ? tr("Nothing has run yet. Every probe and every answer is listed here.")
                         : tr("Double-click a run to show it again, with its settings."));
     m_table->clear();
-    for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-        const QDateTime started =
-            QDateTime::fromString(qt(run->started), Qt::ISODate).toLocalTime();
+    for (const RunRecord& run : runs) {
+        const QDateTime started = QDateTime::fromString(qt(run.started), Qt::ISODate).toLocalTime();
         auto* item = new QTreeWidgetItem(
-            m_table, {QString::number(run->id), qt(nameOf(run->kind)), qt(nameOf(run->status)),
-                      started.toString("yyyy-MM-dd HH:mm:ss"), qt(duration(run->seconds)),
-                      qt(run->model), qt(run->summary).simplified()});
-        item->setData(0, Qt::UserRole, run->hasResults());
-        item->setToolTip(m_table->columnCount() - 1, plainTooltip(qt(run->summary).left(1000)));
+            QStringList{QString::number(run.id), qt(nameOf(run.kind)), qt(nameOf(run.status)),
+                        started.toString("yyyy-MM-dd HH:mm:ss"), qt(duration(run.seconds)),
+                        qt(run.model), qt(run.summary).simplified()});
+        m_table->insertTopLevelItem(0, item);
+        item->setData(0, Qt::UserRole, run.hasResults());
+        item->setToolTip(m_table->columnCount() - 1, plainTooltip(qt(run.summary).left(1000)));
     }
     for (int column = 0; column + 1 < m_table->columnCount(); ++column) {
         m_table->resizeColumnToContents(column);
