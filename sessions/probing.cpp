@@ -193,7 +193,8 @@ Directions steeringDirections(Workbench& workbench, const ProbeRun& run, const M
         return kept.directions;
     }
     if (auto stored = loadDirections(workbench.database(), run, kind, seed)) {
-        return std::move(*stored);
+        kept = {run.id, kind, seed, std::move(*stored)};
+        return kept.directions;
     }
     Directions directions{.theta = unitDirections(kind, run.result, seed)};
     if (run.data.hasQuestions()) {

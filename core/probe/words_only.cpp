@@ -1,5 +1,7 @@
 #include "core/probe/words_only.h"
 
+#include "core/text/unicode.h"
+
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -20,11 +22,9 @@ using Vector = std::vector<double>;
 std::vector<Word> splitWords(const std::string& text) {
     std::vector<Word> words;
     bool inWord = false;
-    const auto* next = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-    for (const auto* end = next + text.size(); next < end;) {
-        utf8proc_int32_t character = 0;
-        next += std::max<utf8proc_ssize_t>(1, utf8proc_iterate(next, end - next, &character));
-        const auto category = character < 0 ? UTF8PROC_CATEGORY_CN : utf8proc_category(character);
+    for (const std::string_view bytes : characters(text)) {
+        const auto character = static_cast<utf8proc_int32_t>(firstUnit(bytes).code);
+        const auto category = utf8proc_category(character);
         if (category < UTF8PROC_CATEGORY_LU || category > UTF8PROC_CATEGORY_NO) {
             inWord = false;
             continue;
