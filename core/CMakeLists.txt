@@ -2,9 +2,10 @@ add_subdirectory(base)
 add_subdirectory(text)
 add_subdirectory(hub)
 add_subdirectory(data)
+add_subdirectory(judge)
 
 # The only library that sees libtorch. Its headers that end in _torch.h stay inside it.
 headway_library(headway_core
     FOLDERS model probe steer export
-    PUBLIC headway_base headway_text headway_hub headway_data
+    PUBLIC headway_base headway_text headway_hub headway_data headway_judge
     PRIVATE LibTorch::LibTorch PkgConfig::Utf8proc)
