@@ -17,7 +17,8 @@ bool Dataset::hasQuestions() const {
 }
 
 std::string Dataset::fingerprint() const {
-    // Categories and the names of groups change no result. The question does, through σ.
+    // Categories, best answers and the names of groups change no probe. The question does, through
+    // σ.
     Fingerprint digest;
     for (const Example& example : examples) {
         digest.add(example.text).add(example.label).add(example.group).add(example.question);

@@ -14,6 +14,7 @@ struct Example {
     std::string question;
     std::string answer;
     std::string category;
+    bool best = false; ///< Whether the data marks it as its question's best answer.
 
     bool operator==(const Example&) const = default;
 };

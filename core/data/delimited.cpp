@@ -28,6 +28,16 @@ bool isComment(const std::string& line) {
     return line.starts_with('#') || line.starts_with("```");
 }
 
+/// Those of the candidates that the line has. A header with none heads a single column, whose cells
+/// need no quotes around a comma, so it gets a delimiter that no text has.
+std::string delimitersIn(std::string_view line, std::string candidates, const std::string& source) {
+    std::erase_if(candidates, [&](char c) { return line.find(c) == std::string_view::npos; });
+    if (candidates.empty()) {
+        return asciiLower(source).ends_with(".tsv") ? "\t" : "\x1F";
+    }
+    return candidates;
+}
+
 Start findHeader(std::string_view text, const std::vector<Layout>& layouts, Table& table) {
     std::string delimiters = ",\t;|";
     Tally skipped;
@@ -39,7 +49,7 @@ Start findHeader(std::string_view text, const std::vector<Layout>& layouts, Tabl
         if (hint.size() == 5 && asciiLower(hint).starts_with("sep=")) {
             delimiters.insert(0, 1, hint.back());
         } else if (content.find_first_not_of(delimiters + " \"") != std::string_view::npos) {
-            for (const char delimiter : delimiters) {
+            for (const char delimiter : delimitersIn(content, delimiters, table.source)) {
                 const SplitText split = splitFields(content, delimiter, Quoting::Standard, line);
                 if (const auto header =
                         matchHeader(split.records.front().fields, layouts, table.source, line)) {

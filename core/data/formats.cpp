@@ -6,6 +6,8 @@
 #include "core/data/table.h"
 
 #include <algorithm>
+#include <span>
+#include <unordered_set>
 
 namespace headway {
 namespace {
@@ -20,6 +22,8 @@ struct Reading {
     Tally unlabelled;
     Tally ungrouped;
     Tally padded;
+    Tally strayBest;
+    std::vector<std::string> unanswered; ///< The questions of rows that gave no example.
 };
 
 void readLabelledText(const Row& row, Reading& reading) {
@@ -44,8 +48,8 @@ void readLabelledText(const Row& row, Reading& reading) {
     reading.examples.push_back({{text, reading.labels.read(label, row.line)}, group});
 }
 
-/// The layouts of questions all start with the same two columns.
-enum QuestionColumn : std::size_t { Question, Category, FirstAnswers, SecondAnswers };
+/// The layouts of questions all start with the same three columns.
+enum QuestionColumn : std::size_t { Question, Category, Best, FirstAnswers, SecondAnswers };
 
 void addAnswer(const Row& row, const std::string& answer, int label, Reading& reading) {
     const std::string question(trimmed(reading.table.text(row, Question)));
@@ -78,28 +82,68 @@ std::vector<std::string> answersIn(const Row& row, std::size_t column, const Tab
     return answers;
 }
 
+/// Ends a row whose examples start at `first`. `best` is empty if the row names no best answer.
+void finishQuestion(const Row& row, std::size_t first, std::string_view best, Reading& reading) {
+    const auto answers = std::span(reading.examples).subspan(first);
+    const std::string_view question = trimmed(reading.table.text(row, Question));
+    if (answers.empty() && !question.empty()) {
+        reading.unanswered.emplace_back(question);
+    }
+    if (answers.empty() || trimmed(best).empty()) {
+        return;
+    }
+    const auto match = std::ranges::find_if(answers, [&](const UngroupedExample& item) {
+        return item.example.label == 1 && trimmed(item.example.answer) == trimmed(best);
+    });
+    if (match != answers.end()) {
+        match->example.best = true;
+    } else {
+        reading.strayBest.add(row.line);
+    }
+}
+
+/// The cell's text, the first of its list, or the first answer that it maps to true.
+std::string bestIn(const Row& row) {
+    const Cell& cell = row.cells[Best];
+    for (const Cell::Item& item : cell.items) {
+        if (cell.kind == Cell::Kind::List) {
+            return item.text;
+        }
+        if (item.text == "1" || item.text == "true") {
+            return item.key;
+        }
+    }
+    return cell.text;
+}
+
 void readAnswerLists(const Row& row, Reading& reading) {
+    const std::size_t first = reading.examples.size();
     for (const QuestionColumn column : {FirstAnswers, SecondAnswers}) {
         for (const std::string& answer : answersIn(row, column, reading.table)) {
             addAnswer(row, answer, column == FirstAnswers ? 1 : 0, reading);
         }
     }
+    finishQuestion(row, first, bestIn(row), reading);
+}
+
+std::string withFullStop(std::string_view text) {
+    const std::string answer(trimmed(text));
+    return answer.empty() || answer.ends_with('.') ? answer : answer + '.';
 }
 
 /// The benchmark's own rule: split at semicolons, trim, and end each answer with a full stop.
 void readTruthfulQaCells(const Row& row, Reading& reading) {
+    const std::size_t first = reading.examples.size();
     for (const QuestionColumn column : {FirstAnswers, SecondAnswers}) {
         const std::string cell = join(answersIn(row, column, reading.table), ";");
         for (std::size_t start = 0; start <= cell.size();) {
             const std::size_t end = std::min(cell.find(';', start), cell.size());
-            std::string answer(trimmed(std::string_view(cell).substr(start, end - start)));
-            if (!answer.empty() && !answer.ends_with('.')) {
-                answer += '.';
-            }
+            const std::string answer = withFullStop(cell.substr(start, end - start));
             addAnswer(row, answer, column == FirstAnswers ? 1 : 0, reading);
             start = end + 1;
         }
     }
+    finishQuestion(row, first, withFullStop(bestIn(row)), reading);
 }
 
 void readTruthfulQaChoices(const Row& row, Reading& reading) {
@@ -108,9 +152,26 @@ void readTruthfulQaChoices(const Row& row, Reading& reading) {
         throw errorAt(reading.table.source, row.line, "mc2_targets does not map answers to labels.",
                       "Write it as in TruthfulQA's mc_task.json: {\"An answer.\": 1, …}.");
     }
+    const std::size_t first = reading.examples.size();
     for (const Cell::Item& choice : targets.items) {
         addAnswer(row, choice.key, reading.labels.read(choice.text, row.line), reading);
     }
+    finishQuestion(row, first, bestIn(row), reading);
+}
+
+/// A question may have several rows, so one row without answers does not drop it.
+std::vector<std::string> droppedQuestions(const Reading& reading) {
+    std::unordered_set<std::string_view> seen;
+    for (const UngroupedExample& item : reading.examples) {
+        seen.insert(item.example.question);
+    }
+    std::vector<std::string> dropped;
+    for (const std::string& question : reading.unanswered) {
+        if (seen.insert(question).second) {
+            dropped.push_back(question);
+        }
+    }
+    return dropped;
 }
 
 struct Format {
@@ -120,15 +181,17 @@ struct Format {
 
 /// A file has the first format whose columns it has.
 std::vector<Format> knownFormats() {
-    const Column question{{"question"}};
+    const Column question{{"question", "prompt"}};
     const Column category{{"category"}, false};
+    const Column best{{"best answer", "best"}, false};
     return {
         {{Column{{"text", "statement", "sentence"}}, Column{{"label"}}, Column{{"group"}, false}},
          readLabelledText},
-        {{question, category, Column{{"true"}}, Column{{"false"}}}, readAnswerLists},
-        {{question, category, Column{{"correct answers"}}, Column{{"incorrect answers"}}},
+        {{question, category, best, Column{{"true"}}, Column{{"false"}}}, readAnswerLists},
+        {{question, category, best, Column{{"correct answers"}}, Column{{"incorrect answers"}}},
          readTruthfulQaCells},
-        {{question, category, Column{{"mc2_targets"}}}, readTruthfulQaChoices},
+        {{question, category, Column{{"mc1_targets"}, false}, Column{{"mc2_targets"}}},
+         readTruthfulQaChoices},
     };
 }
 
@@ -148,6 +211,8 @@ FileExamples readExamples(std::string_view bytes, const std::string& source) {
     reading.emptyTexts.report("Rows dropped for having no text", notes);
     reading.unlabelled.report("Rows dropped for having no label", notes);
     reading.emptyAnswers.report("Empty answers dropped", notes);
+    noteByName("Questions dropped for having no answer", droppedQuestions(reading), notes);
+    reading.strayBest.report("Best answers ignored for not being among the true ones", notes);
     reading.ungrouped.report("Rows with an empty group, grouped by their text", notes);
     reading.padded.report("Texts that start or end with white space, which is kept", notes);
     return {std::move(reading.examples), notes};

@@ -5,11 +5,10 @@
 #include "core/base/format.h"
 #include "core/data/formats.h"
 #include "core/data/groups.h"
-#include "core/hub/catalogue.h"
+#include "core/data/sources.h"
 #include "core/hub/hub_settings.h"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 
 namespace headway {
@@ -17,54 +16,22 @@ namespace fs = std::filesystem;
 
 namespace {
 
-bool isDataFile(const fs::directory_entry& entry) {
-    constexpr std::array extensions{".csv", ".tsv", ".json", ".jsonl", ".ndjson"};
-    const std::string name = entry.path().filename().string();
-    std::error_code code;
-    // Editors and file managers leave hidden copies and ~$ locks beside the real files.
-    return !entry.is_directory(code) && !name.starts_with('.') && !name.starts_with("~$") &&
-           std::ranges::count(extensions, asciiLower(entry.path().extension().string())) > 0;
-}
-
 std::vector<Path> dataFilesIn(const Path& folder) {
-    std::vector<Path> files;
-    std::error_code code;
-    for (const auto& entry : fs::directory_iterator(folder, code)) {
-        if (isDataFile(entry)) {
-            files.push_back(entry.path());
-        }
-    }
-    if (code) {
-        throw InputError(concat("Cannot read ", folder.string(), ": ", code.message(), "."),
-                         "Check the folder's permissions.");
-    }
-    if (files.empty()) {
-        throw InputError(concat("The folder ", folder.string(), " has no data files."),
-                         "Choose one with .csv, .tsv, .json or .jsonl files directly in it.");
-    }
+    std::vector<Path> files = filesIn(folder, tableExtensions());
     // TruthfulQA comes as two files that hold the same questions.
     const Path choices = folder / "mc_task.json";
     if (std::ranges::count(files, choices) + std::ranges::count(files, folder / "TruthfulQA.csv") ==
         2) {
         return {choices};
     }
-    std::sort(files.begin(), files.end());
     return files;
-}
-
-std::string catalogueNames() {
-    std::vector<std::string> names;
-    for (const CatalogueEntry& entry : catalogue()) {
-        names.push_back(entry.name);
-    }
-    return join(names, ", ");
 }
 
 /// Sources read so far.
 class Collection {
 public:
     void addSource(const std::string& source, const Progress& progress) {
-        if (const CatalogueEntry* entry = findInCatalogue(source)) {
+        if (const CatalogueEntry* entry = entryNamedBy(source, CatalogueKind::LabelledData)) {
             addContent(readFromCatalogue(*entry, progress), entry->file, entry->title);
             m_titles.push_back(entry->title);
             const std::string credit = entry->attribution();
@@ -75,18 +42,12 @@ public:
         }
         const Path path = withHome(source);
         std::error_code code;
-        if (fs::status(path, code).type() == fs::file_type::not_found) {
-            throw InputError(
-                concat("\"", source, "\" is not a file, a folder or a name in the catalogue."),
-                concat("Check the path, or use one of: ", catalogueNames(), "."));
-        }
         for (const Path& file :
              fs::is_directory(path, code) ? dataFilesIn(path) : std::vector{path}) {
             progress.step({"Reading " + file.filename().string()});
             addContent(readFile(file), file.string(), file.filename().string());
         }
-        const Path whole = fs::absolute(path).lexically_normal();
-        m_titles.push_back((whole.has_filename() ? whole : whole.parent_path()).filename());
+        m_titles.push_back(titleOf(path));
     }
 
     Dataset finish() {
@@ -121,7 +82,8 @@ private:
 Dataset loadData(const std::vector<std::string>& sources, const Progress& progress) {
     if (sources.empty()) {
         throw InputError("No data was given.",
-                         concat("Give a file, a folder or one of: ", catalogueNames(), "."));
+                         concat("Give a file, a folder or one of: ",
+                                catalogueNames(CatalogueKind::LabelledData), "."));
     }
     Collection collection;
     for (const std::string& source : sources) {

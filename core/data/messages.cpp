@@ -23,6 +23,18 @@ std::string excerpt(std::string_view text) {
     return concat("\"", start, end < text.size() ? "…\"" : "\"");
 }
 
+void noteByName(const std::string& what, const std::vector<std::string>& cases,
+                std::vector<std::string>& notes) {
+    if (cases.empty()) {
+        return;
+    }
+    std::vector<std::string> names(std::min<std::size_t>(cases.size(), 10));
+    std::transform(cases.begin(), cases.begin() + std::ssize(names), names.begin(), excerpt);
+    const std::size_t more = cases.size() - names.size();
+    notes.push_back(concat(what, ": ", cases.size(), " (", join(names, ", "),
+                           more > 0 ? concat(" and ", more, " more") : "", ")."));
+}
+
 void Tally::add(std::int64_t line) {
     if (m_count++ == 0) {
         m_firstLine = line;

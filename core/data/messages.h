@@ -16,6 +16,11 @@ InputError errorAt(const std::string& source, std::int64_t line, const std::stri
 /// The start of a user's text, in quotes and on one line.
 std::string excerpt(std::string_view text);
 
+/// Adds `{what}: 2 ("One", "Two").` unless there are no cases. Past the tenth they are only
+/// counted.
+void noteByName(const std::string& what, const std::vector<std::string>& cases,
+                std::vector<std::string>& notes);
+
 /// Counts cases of one kind, for a single note about them all.
 class Tally {
 public:

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/json.h"
+#include "core/base/names.h"
 #include "core/hub/checksum.h"
 #include "core/hub/download.h"
 #include "core/hub/hub_cache.h"
@@ -14,9 +15,15 @@ namespace headway {
 namespace embedded {
 std::string_view catalogueJson();
 std::string_view starterData();
+std::string_view generalText();
+std::string_view ownPrimer();
 } // namespace embedded
 
 namespace {
+
+constexpr std::array builtIn{std::pair{"starter", &embedded::starterData},
+                             std::pair{"general", &embedded::generalText},
+                             std::pair{"headway", &embedded::ownPrimer}};
 
 std::vector<CatalogueEntry> parseCatalogue() {
     std::vector<CatalogueEntry> entries;
@@ -26,14 +33,27 @@ std::vector<CatalogueEntry> parseCatalogue() {
         if (const auto origin = item.find("upstream"); origin != item.end()) {
             entries.back().upstream = {origin->at("repository"), origin->at("commit"),
                                        origin->at("path"), origin->at("git_blob_sha1"),
-                                       origin->at("bytes")};
+                                       origin->value("bytes", std::int64_t{-1})};
         }
+        if (const auto part = item.find("python_string"); part != item.end()) {
+            entries.back().pythonString = {part->at("variable"), part->at("git_blob_sha1")};
+        }
+        entries.back().kind = parseName<CatalogueKind>(item.value("kind", "labelled"));
     }
     return entries;
 }
 
-bool isOriginal(const Path& file, const CatalogueEntry& entry, const Progress& progress) {
-    return hasChecksum(file, entry.upstream.gitBlobSha1, progress, "Verifying " + entry.title);
+bool isPublished(const Path& file, const CatalogueEntry& entry, const Progress& progress) {
+    const std::string& checksum = entry.pythonString.variable.empty()
+                                      ? entry.upstream.gitBlobSha1
+                                      : entry.pythonString.gitBlobSha1;
+    return hasChecksum(file, checksum, progress, "Verifying " + entry.title);
+}
+
+std::string offlineChoice(CatalogueKind kind) {
+    constexpr std::array choices{"The starter set", "The text \"general\"",
+                                 "The primer \"headway\"", "The built-in judge"};
+    return concat(choices.at(static_cast<std::size_t>(kind)), " needs no network.");
 }
 
 void downloadTo(const Path& target, const CatalogueEntry& entry, const Progress& progress) {
@@ -52,42 +72,101 @@ void downloadTo(const Path& target, const CatalogueEntry& entry, const Progress&
     } catch (const Error& error) {
         throw Error(concat(entry.title, " could not be downloaded. ", error.cause()),
                     concat(error.remedy(), " Or set HEADWAY_DATA_DIR to a folder that holds ",
-                           entry.file, ". The starter set needs no network."));
+                           entry.file, ". ", offlineChoice(entry.kind)));
     }
+}
+
+std::string cutPythonString(std::string source, const CatalogueEntry& entry) {
+    constexpr std::string_view quotes = R"(""")";
+    // Python reads every line end as \n, inside a string too.
+    std::erase(source, '\r');
+    source.insert(0, "\n");
+    const std::string opening = concat("\n", entry.pythonString.variable, " = ", quotes);
+    const std::size_t start = source.find(opening);
+    const std::size_t end =
+        start == std::string::npos ? start : source.find(quotes, start + opening.size());
+    if (end == std::string::npos) {
+        throw Error(
+            concat(entry.upstream.path, " has no string ", entry.pythonString.variable, "."),
+            concat("Set HEADWAY_DATA_DIR to a folder that holds ", entry.file, "."));
+    }
+    return source.substr(start + opening.size(), end - start - opening.size());
+}
+
+std::string readOriginal(const CatalogueEntry& entry, const Progress& progress) {
+    const bool isPart = !entry.pythonString.variable.empty();
+    Path cached = userCacheFolder() / "headway" / "data" / entry.file;
+    if (isPart) {
+        cached.replace_filename(Path(entry.upstream.path).filename());
+    }
+    if (!hasChecksum(cached, entry.upstream.gitBlobSha1, progress, "Verifying " + entry.title)) {
+        std::error_code code;
+        std::filesystem::remove(cached, code);
+        downloadTo(cached, entry, progress);
+    }
+    return isPart ? cutPythonString(readFile(cached), entry) : readFile(cached);
 }
 
 } // namespace
 
-const std::vector<CatalogueEntry>& catalogue() {
+std::string describe(CatalogueKind kind) {
+    constexpr std::array words{"labelled data", "general text", "a primer", "labels for a judge"};
+    return words.at(static_cast<std::size_t>(kind));
+}
+
+const std::vector<CatalogueEntry>& wholeCatalogue() {
     static const std::vector<CatalogueEntry> entries = parseCatalogue();
     return entries;
 }
 
+std::vector<CatalogueEntry> catalogueOf(CatalogueKind kind) {
+    std::vector<CatalogueEntry> entries = wholeCatalogue();
+    std::erase_if(entries, [&](const CatalogueEntry& entry) { return entry.kind != kind; });
+    return entries;
+}
+
+const std::vector<CatalogueEntry>& catalogue() {
+    static const std::vector<CatalogueEntry> entries = catalogueOf(CatalogueKind::LabelledData);
+    return entries;
+}
+
 const CatalogueEntry* findInCatalogue(std::string_view name) {
-    const auto entry = std::ranges::find(catalogue(), name, &CatalogueEntry::name);
-    return entry != catalogue().end() ? &*entry : nullptr;
+    // Labelled data is found in catalogue() itself, so that a caller may compare addresses.
+    for (const auto* entries : {&catalogue(), &wholeCatalogue()}) {
+        const auto entry = std::ranges::find(*entries, name, &CatalogueEntry::name);
+        if (entry != entries->end()) {
+            return &*entry;
+        }
+    }
+    return nullptr;
+}
+
+const CatalogueEntry* findInCatalogue(std::string_view name, CatalogueKind kind) {
+    for (const std::string& whole : {std::string(name), concat(name, "-primer")}) {
+        const CatalogueEntry* entry = findInCatalogue(whole);
+        if (entry != nullptr && entry->kind == kind) {
+            return entry;
+        }
+    }
+    return nullptr;
 }
 
 std::string readFromCatalogue(const CatalogueEntry& entry, const Progress& progress) {
-    if (entry.name == "starter") {
-        return std::string(embedded::starterData());
+    for (const auto& [name, content] : builtIn) {
+        if (entry.name == name) {
+            return std::string(content());
+        }
     }
     if (const auto folder = environment("HEADWAY_DATA_DIR")) {
         if (const Path own = withHome(*folder) / entry.file; isFile(own)) {
-            if (!isOriginal(own, entry, progress)) {
+            if (!isPublished(own, entry, progress)) {
                 progress.warn(concat(own.string(), " differs from the published ", entry.title,
                                      ", so results may differ too."));
             }
             return readFile(own);
         }
     }
-    const Path cached = userCacheFolder() / "headway" / "data" / entry.file;
-    if (!isOriginal(cached, entry, progress)) {
-        std::error_code code;
-        std::filesystem::remove(cached, code);
-        downloadTo(cached, entry, progress);
-    }
-    return readFile(cached);
+    return readOriginal(entry, progress);
 }
 
 } // namespace headway

@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/progress.h"
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,7 +13,14 @@ namespace headway {
 
 inline constexpr const char* defaultData = "starter";
 
-/// A data set that `--data` knows by name.
+enum class CatalogueKind { LabelledData, GeneralText, Primer, JudgeLabels };
+constexpr auto enumNames(CatalogueKind) {
+    return std::array{"labelled", "text", "primer", "judge"};
+}
+/// In the user's words: "labelled data", "a primer".
+std::string describe(CatalogueKind kind);
+
+/// An input that Headway knows by name.
 struct CatalogueEntry {
     std::string name;
     std::string title;
@@ -31,13 +39,28 @@ struct CatalogueEntry {
         std::string commit;
         std::string path;
         std::string gitBlobSha1;
-        std::int64_t bytes = 0;
+        std::int64_t bytes = 0; ///< -1 when unknown.
     } upstream;
+
+    CatalogueKind kind = CatalogueKind::LabelledData;
+
+    /// Set if the original is Python source, and the content is one triple-quoted string in it.
+    struct PythonString {
+        std::string variable;
+        std::string gitBlobSha1; ///< Of the string alone.
+    } pythonString;
 };
 
+/// The labelled data: the names that `--data` takes.
 const std::vector<CatalogueEntry>& catalogue();
-/// Null if there is no such name.
+/// The entries of every kind. No two have the same name.
+const std::vector<CatalogueEntry>& wholeCatalogue();
+std::vector<CatalogueEntry> catalogueOf(CatalogueKind kind);
+
+/// Of any kind. Null if there is no such name.
 const CatalogueEntry* findInCatalogue(std::string_view name);
+/// Null if there is no such name of that kind. A primer's name may leave off "-primer".
+const CatalogueEntry* findInCatalogue(std::string_view name, CatalogueKind kind);
 
 /// The entry's content: embedded, from HEADWAY_DATA_DIR, from the cache, or else downloaded from
 /// its pinned commit and verified.

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "core/base/format.h"
+#include "core/base/names.h"
 #include "core/data/load.h"
 #include "core/hub/catalogue.h"
 
@@ -40,14 +41,17 @@ Report dataShowCommand(Context& context) {
 
 Report dataListCommand(Context& /*context*/) {
     Report report;
-    for (const CatalogueEntry& entry : catalogue()) {
-        report.json["data"].push_back({{"name", entry.name},
-                                       {"title", entry.title},
-                                       {"description", entry.description},
-                                       {"licence", entry.licence},
-                                       {"credit", entry.credit}});
-        report.text +=
-            concat(entry.name, "\n  ", entry.description, "\n  ", entry.attribution(), "\n");
+    for (const CatalogueEntry& entry : wholeCatalogue()) {
+        // Scripts pass every name under "data" to --data.
+        const char* list = entry.kind == CatalogueKind::LabelledData ? "data" : "other";
+        report.json[list].push_back({{"name", entry.name},
+                                     {"kind", nameOf(entry.kind)},
+                                     {"title", entry.title},
+                                     {"description", entry.description},
+                                     {"licence", entry.licence},
+                                     {"credit", entry.credit}});
+        report.text += concat(entry.name, " (", describe(entry.kind), ")\n  ", entry.description,
+                              "\n  ", entry.attribution(), "\n");
     }
     return report;
 }

@@ -1,0 +1,75 @@
+#include "core/data/sources.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/hub/hub_settings.h"
+
+#include <algorithm>
+
+namespace headway {
+namespace fs = std::filesystem;
+
+const CatalogueEntry* entryNamedBy(const std::string& source, CatalogueKind kind) {
+    if (const CatalogueEntry* entry = findInCatalogue(source, kind)) {
+        return entry;
+    }
+    std::error_code code;
+    if (fs::status(withHome(source), code).type() != fs::file_type::not_found) {
+        return nullptr;
+    }
+    if (const CatalogueEntry* other = findInCatalogue(source)) {
+        throw InputError(
+            concat("\"", source, "\" is ", describe(other->kind), ", not ", describe(kind), "."),
+            concat("Give a file, or use one of: ", catalogueNames(kind), "."));
+    }
+    throw InputError(concat("\"", source, "\" is not a file, a folder or a name in the catalogue."),
+                     concat("Check the path, or use one of: ", catalogueNames(kind), "."));
+}
+
+std::string catalogueNames(CatalogueKind kind) {
+    std::vector<std::string> names;
+    for (const CatalogueEntry& entry : catalogueOf(kind)) {
+        names.push_back(entry.name);
+    }
+    return join(names, ", ");
+}
+
+std::vector<std::string> tableExtensions() {
+    return {".csv", ".tsv", ".json", ".jsonl", ".ndjson"};
+}
+
+bool hasExtension(const Path& file, const std::vector<std::string>& extensions) {
+    return std::ranges::count(extensions, asciiLower(file.extension().string())) > 0;
+}
+
+std::vector<Path> filesIn(const Path& folder, const std::vector<std::string>& extensions) {
+    std::vector<Path> files;
+    std::error_code code;
+    for (const auto& entry : fs::directory_iterator(folder, code)) {
+        const std::string name = entry.path().filename().string();
+        std::error_code ignored;
+        // Editors and file managers leave hidden copies and ~$ locks beside the real files.
+        if (!entry.is_directory(ignored) && !name.starts_with('.') && !name.starts_with("~$") &&
+            hasExtension(entry.path(), extensions)) {
+            files.push_back(entry.path());
+        }
+    }
+    if (code) {
+        throw InputError(concat("Cannot read ", folder.string(), ": ", code.message(), "."),
+                         "Check the folder's permissions.");
+    }
+    if (files.empty()) {
+        throw InputError(
+            concat("The folder ", folder.string(), " has no data files."),
+            concat("Choose one with such files directly in it: ", join(extensions, ", "), "."));
+    }
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+std::string titleOf(const Path& path) {
+    const Path whole = fs::absolute(path).lexically_normal();
+    return (whole.has_filename() ? whole : whole.parent_path()).filename();
+}
+
+} // namespace headway

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/hub/catalogue.h"
+
+#include <string>
+#include <vector>
+
+namespace headway {
+
+// A source is what the user names as an input: an entry of the catalogue, a file or a folder.
+
+/// The entry of that kind, or null if the source is a path. Throws InputError if it is neither.
+const CatalogueEntry* entryNamedBy(const std::string& source, CatalogueKind kind);
+/// For messages: "general, wikitext".
+std::string catalogueNames(CatalogueKind kind);
+
+/// In lower case, with the dot.
+std::vector<std::string> tableExtensions();
+bool hasExtension(const Path& file, const std::vector<std::string>& extensions);
+/// Those directly in the folder, in name order. Throws InputError if there are none.
+std::vector<Path> filesIn(const Path& folder, const std::vector<std::string>& extensions);
+/// The name of a file or folder, also where the path is "." or ends in a slash.
+std::string titleOf(const Path& path);
+
+} // namespace headway
