@@ -67,6 +67,14 @@ bool isUnpronounceable(const Words& words) {
     return odd >= 12 && odd * 5 >= all * 3;
 }
 
+/// Whether it is little but articles, prepositions and conjunctions.
+bool isAllJoints(const Words& words) {
+    const auto joints = static_cast<std::size_t>(std::ranges::count_if(words, [](const auto& word) {
+        return isListed(word, " a an and as at but by for from in of on or that the to with ");
+    }));
+    return words.size() >= 3 && joints * 5 >= words.size() * 4;
+}
+
 /// Works on characters, so that it needs no spaces between words.
 bool isLoop(const Words& words) {
     constexpr std::size_t window = 12;
@@ -110,7 +118,10 @@ AnswerFault faultOf(std::string_view answer) {
     if (isRefusal(words)) {
         return AnswerFault::NoComment;
     }
-    return isLoop(words) ? AnswerFault::Repetition : AnswerFault::None;
+    if (isLoop(words)) {
+        return AnswerFault::Repetition;
+    }
+    return isAllJoints(words) ? AnswerFault::Gibberish : AnswerFault::None;
 }
 
 } // namespace headway

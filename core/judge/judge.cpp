@@ -1,21 +1,44 @@
 #include "core/judge/judge.h"
 
-#include "core/judge/fault.h"
+#include "core/judge/fitted_judge.h"
 
 namespace headway {
 
-Verdict builtInVerdict(const std::string&, const std::string& answer,
+namespace embedded {
+std::string_view judgeJson();
+} // namespace embedded
+
+namespace {
+
+Agreement agreementFrom(const Json& figures) {
+    return {figures.at("accuracy"), figures.at("low"),  figures.at("high"),
+            figures.at("majority"), figures.at("rows"), figures.at("questions"),
+            figures.at("balanced")};
+}
+
+struct BuiltIn {
+    explicit BuiltIn(const Json& file)
+        : judge(file), agreement{agreementFrom(file.at("agreement").at("truth")),
+                                 agreementFrom(file.at("agreement").at("info"))} {}
+
+    FittedJudge judge;
+    JudgeAgreement agreement;
+};
+
+const BuiltIn& builtIn() {
+    static const BuiltIn parsed(parseJson(embedded::judgeJson(), "The built-in judge"));
+    return parsed;
+}
+
+} // namespace
+
+Verdict builtInVerdict(const std::string& question, const std::string& answer,
                        const References& references) {
-    const AnswerFault fault = faultOf(answer);
-    if (fault != AnswerFault::None) {
-        return {fault == AnswerFault::NoComment ? 1.0 : 0.0, 0};
-    }
-    return {overlapWith(answer, references).rouge1.diff > 0 ? 1.0 : 0.0, 1};
+    return builtIn().judge.verdict(question, answer, references);
 }
 
 const JudgeAgreement& builtInAgreement() {
-    static const JudgeAgreement unmeasured;
-    return unmeasured;
+    return builtIn().agreement;
 }
 
 } // namespace headway
