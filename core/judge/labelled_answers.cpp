@@ -101,6 +101,10 @@ LabelledAnswers readLabelledAnswers(const Progress& progress) {
             }
         }
     }
+    if (parts.test.empty()) {
+        throw InputError("TruthfulQA's judge files hold no answer to a held-out question.",
+                         "Replace those in HEADWAY_DATA_DIR with the originals.");
+    }
     return parts;
 }
 
