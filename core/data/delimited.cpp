@@ -23,9 +23,10 @@ bool isBlank(const std::string& field) {
     return trimmed(field).empty();
 }
 
-/// A table copied from a Markdown page may still have its fences.
-bool isComment(const std::string& line) {
-    return line.starts_with('#') || line.starts_with("```");
+/// A table copied from a Markdown page may still have its fences. In a table of one column, a line
+/// that starts with # is a row like any other.
+bool isComment(const std::string& line, std::size_t columns) {
+    return line == "```" || (columns > 1 && (line.starts_with('#') || line.starts_with("```")));
 }
 
 /// Those of the candidates that the line has. A header with none heads a single column, whose cells
@@ -117,7 +118,7 @@ void readDelimited(std::string_view text, const std::vector<Layout>& layouts, Ta
         if (fields == names || std::ranges::all_of(fields, isBlank)) {
             continue;
         }
-        if (fields.size() == 1 && names.size() > 1 && isComment(fields.front())) {
+        if (fields.size() == 1 && isComment(fields.front(), names.size())) {
             comments.add(record.line);
             continue;
         }

@@ -48,6 +48,7 @@ bool endsSentence(std::string_view line) {
 
 /// Wrapping breaks a line in mid-sentence, where the next word would reach a common margin.
 bool isHardWrapped(const std::vector<Block>& blocks) {
+    constexpr std::size_t narrowestMargin = 30;
     constexpr std::size_t widestMargin = 160;
     std::vector<std::size_t> widths;
     std::vector<std::size_t> reaches;
@@ -68,7 +69,7 @@ bool isHardWrapped(const std::vector<Block>& blocks) {
     const std::size_t margin = widths[widths.size() * 9 / 10];
     const std::size_t full =
         std::ranges::count_if(reaches, [&](std::size_t reach) { return 10 * reach >= 9 * margin; });
-    return margin <= widestMargin && 2 * full > widths.size();
+    return margin >= narrowestMargin && margin <= widestMargin && 2 * full > widths.size();
 }
 
 } // namespace

@@ -211,11 +211,41 @@ private slots:
         QCOMPARE(hub.server.takeRequests().size(), 0U);
     }
 
+    void aStringIsCutFromPythonSource() {
+        const auto entryFor = [](const std::string& source) {
+            CatalogueEntry entry = smallSet(source);
+            entry.upstream.path = "code/presets.py";
+            entry.upstream.bytes = -1;
+            entry.pythonString.variable = "PRIMER";
+            return entry;
+        };
+        FakeHub hub;
+        const std::string source =
+            "OLD_PRIMER = \"\"\"Old.\"\"\"\r\n\r\nPRIMER = \"\"\"Q: Hot?\r\nA: No.\"\"\"\r\n"
+            "NEXT = \"\"\"Next.\"\"\"\r\n";
+        hub.server.replyOnce("GET", {200, {}, source});
+        QCOMPARE(readFromCatalogue(entryFor(source), {}), "Q: Hot?\nA: No.");
+        QCOMPARE(readFromCatalogue(entryFor(source), {}), "Q: Hot?\nA: No.");
+        QCOMPARE(hub.server.takeRequests().size(), 1U);
+        hub.server.replyOnce("GET", {200, {}, "pass"});
+        VERIFY_CONTAINS(test::messageOf<Error>([&] { readFromCatalogue(entryFor("pass"), {}); }),
+                        "has no string PRIMER");
+    }
+
+    void eachNameHasOneEntry() {
+        for (const CatalogueEntry& entry : wholeCatalogue()) {
+            QCOMPARE(findInCatalogue(entry.name)->file, entry.file);
+            QCOMPARE(std::ranges::count(catalogue(), entry.name, &CatalogueEntry::name) == 1,
+                     entry.kind == CatalogueKind::LabelledData);
+        }
+        QCOMPARE(findInCatalogue("truthfulqa", CatalogueKind::Primer)->name, "truthfulqa-primer");
+    }
+
     void pinsMatchThePublishedFiles() {
         QVERIFY(catalogue().size() >= 7);
-        for (const CatalogueEntry& entry : catalogue()) {
+        for (const CatalogueEntry& entry : wholeCatalogue()) {
             QVERIFY(!entry.licence.empty() && !entry.credit.empty());
-            if (entry.upstream.repository.empty()) {
+            if (entry.upstream.repository.empty() || !entry.pythonString.variable.empty()) {
                 continue;
             }
             const auto published = test::benchmarkFile(entry.file);
