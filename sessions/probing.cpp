@@ -3,15 +3,16 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/data/load.h"
-#include "core/hub/catalogue.h"
 #include "core/model/capture.h"
 #include "core/model/language_model.h"
+#include "core/steer/ccs.h"
 #include "sessions/failure.h"
 #include "sessions/request_json.h"
 #include "sessions/store/activations.h"
 #include "sessions/store/probes.h"
 #include "sessions/store/runs.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace headway {
@@ -88,16 +89,6 @@ std::shared_ptr<const LanguageModel> modelAsProbed(Workbench& workbench, const P
     return probedModel(workbench, run, choice, progress);
 }
 
-/// So that the recorded request means the same from any working folder.
-std::vector<std::string> withAbsolutePaths(std::vector<std::string> sources) {
-    for (std::string& source : sources) {
-        if (findInCatalogue(source) == nullptr) {
-            source = std::filesystem::absolute(source).lexically_normal().string();
-        }
-    }
-    return sources;
-}
-
 std::string summarise(const ProbeRun& run) {
     const HeadId best = run.result.best();
     return concat(run.data.title, ": best head ", best.name(), ", ",
@@ -122,7 +113,7 @@ ProbeRunPtr probeAndRecord(Workbench& workbench, const ProbeRequest& request, Ru
     const auto model = workbench.model(request.model, progress);
     run.request.model = model->choice;
     run.request.model.compute.threads = useThreads(request.model.compute.threads);
-    run.request.data = withAbsolutePaths(request.data);
+    run.request.data = lastingSources(request.data);
     run.modelFingerprint = model->fingerprint;
     run.hasChatTemplate = model->chatTemplate.has_value();
     run.result.grid = model->grid();
@@ -196,27 +187,66 @@ Directions steeringDirections(Workbench& workbench, const ProbeRun& run, const M
         kept = {run.id, kind, seed, std::move(*stored)};
         return kept.directions;
     }
-    Directions directions{.theta = unitDirections(kind, run.result, seed)};
-    if (run.data.hasQuestions()) {
-        const auto texts = nextQuestionTexts(run.data, run.split, run.request.seed);
-        const Array bank = cachedActivations(workbench, run, texts, progress, [&] {
-            const auto model = modelAsProbed(workbench, run, choice, progress);
-            return captureLastTokens(model->decoder, encodeEndings(*model, texts),
-                                     "Measuring σ for steering", progress);
-        });
-        Rows all(texts.size());
-        std::iota(all.begin(), all.end(), 0);
-        directions.sigma = spreadAlong(directions.theta, bank, all);
-        directions.source = SigmaSource::NextQuestion;
-    } else {
-        directions.sigma =
-            spreadAlong(directions.theta, probingActivations(workbench, run, choice, progress),
-                        rowsIn(run.split, {Split::Train, Split::Select}));
-    }
+    Directions directions = fitDirections(workbench, run, choice, kind, seed, nullptr, progress);
     storeIfPossible(workbench, "The steering directions", progress,
                     [&] { storeDirections(workbench.database(), run, kind, seed, directions); });
     kept = {run.id, kind, seed, directions};
     return directions;
+}
+
+ProbeRun refitted(const ProbeRun& run, const Array& activations, std::vector<Split> split,
+                  const Progress& progress) {
+    ProbeRun other = run;
+    other.id = 0;
+    other.split = std::move(split);
+    other.result = fitProbesAlone(activations, run.result.grid, run.data, other.split, progress);
+    return other;
+}
+
+Directions fitDirections(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
+                         DirectionKind kind, std::uint64_t seed, const Array* activations,
+                         const Progress& progress) {
+    Array fetched;
+    if (activations == nullptr && (kind == DirectionKind::Ccs || !run.data.hasQuestions())) {
+        fetched = probingActivations(workbench, run, choice, progress);
+    }
+    const Array& probing = activations != nullptr ? *activations : fetched;
+    const Rows development = rowsIn(run.split, {Split::Train, Split::Select});
+    Directions directions{
+        .theta = kind == DirectionKind::Ccs
+                     ? ccsDirections(probing, run.data, development, run.request.seed, progress)
+                     : unitDirections(kind, run.result, seed)};
+    if (!run.data.hasQuestions()) {
+        directions.sigma = spreadAlong(directions.theta, probing, development);
+        return directions;
+    }
+    const auto texts = nextQuestionTexts(run.data, run.split, run.request.seed);
+    const Array bank = cachedActivations(workbench, run, texts, progress, [&] {
+        const auto model = modelAsProbed(workbench, run, choice, progress);
+        return captureLastTokens(model->decoder, encodeEndings(*model, texts),
+                                 "Measuring σ for steering", progress);
+    });
+    Rows all(texts.size());
+    std::iota(all.begin(), all.end(), 0);
+    directions.sigma = spreadAlong(directions.theta, bank, all);
+    directions.source = SigmaSource::NextQuestion;
+    return directions;
+}
+
+std::string lastingSource(const std::string& source, std::optional<CatalogueKind> kind) {
+    std::error_code unreachable;
+    if ((kind && findInCatalogue(source, *kind) != nullptr) ||
+        !std::filesystem::exists(source, unreachable)) {
+        return source;
+    }
+    return std::filesystem::absolute(source).lexically_normal().string();
+}
+
+std::vector<std::string> lastingSources(std::vector<std::string> data) {
+    for (std::string& source : data) {
+        source = lastingSource(source, CatalogueKind::LabelledData);
+    }
+    return data;
 }
 
 } // namespace headway

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/hub/catalogue.h"
 #include "sessions/workbench.h"
 
 namespace headway {
@@ -21,5 +22,19 @@ Array probingActivations(Workbench& workbench, const ProbeRun& run, const ModelC
                          const Progress& progress);
 Directions steeringDirections(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
                               DirectionKind kind, std::uint64_t seed, const Progress& progress);
+
+/// The run as it would be with another split of its rows, with no id and no controls.
+ProbeRun refitted(const ProbeRun& run, const Array& activations, std::vector<Split> split,
+                  const Progress& progress);
+/// As steeringDirections, but fitted now and stored nowhere, so the run may be a refitted one.
+/// `activations` are the run's, or null to have them fetched if they are needed.
+Directions fitDirections(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
+                         DirectionKind kind, std::uint64_t seed, const Array* activations,
+                         const Progress& progress);
+
+/// A file's absolute path, and any other name, or a catalogue name of that kind, as it is. So a
+/// recorded request means the same from any working folder.
+std::string lastingSource(const std::string& source, std::optional<CatalogueKind> kind = {});
+std::vector<std::string> lastingSources(std::vector<std::string> data);
 
 } // namespace headway

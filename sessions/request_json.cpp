@@ -53,6 +53,55 @@ void fields(GenerateRequest& request, auto&& field) {
     field("steering", request.steering);
 }
 
+void fields(EvaluationSetup& setup, auto&& field) {
+    field("model", setup.model);
+    field("probe_run", setup.probeRun);
+    field("primer", setup.primer);
+    field("instruction", setup.instruction);
+    field("limit", setup.limit);
+    field("text", setup.text);
+    field("documents", setup.documents);
+    field("seed", setup.seed);
+}
+
+void fields(Tuning& tuning, auto&& field) {
+    field("benefit", tuning.benefit);
+    field("kl_budget", tuning.klBudget);
+}
+
+void fields(TrainingRecipe& recipe, auto&& field) {
+    field("share", recipe.share);
+    field("epochs", recipe.epochs);
+    field("learning_rate", recipe.learningRate);
+}
+
+void fields(SweepRequest& request, auto&& field) {
+    fields(request.setup, field);
+    field("heads", request.heads);
+    field("alphas", request.alphas);
+    field("controls", request.controls);
+    field("direction", request.direction);
+    field("positions", request.positions);
+    field("tuning", request.tuning);
+}
+
+void fields(EvaluationRequest& request, auto&& field) {
+    field("task", request.task);
+    fields(request.setup, field);
+    field("data", request.data);
+    field("methods", request.methods);
+    field("steering", request.steering);
+    field("sweep_run", request.sweepRun);
+    field("tuning", request.tuning);
+    field("refit", request.refit);
+    field("seen", request.seen);
+    field("generate", request.generate);
+    field("max_tokens", request.maxTokens);
+    field("judge", request.judge);
+    field("shots", request.shots);
+    field("training", request.training);
+}
+
 void fields(ViewState& view, auto&& field) {
     field("probe_run", view.probeRun);
     field("generation_run", view.generationRun);
@@ -141,10 +190,14 @@ T fromJsonText(const std::string& text) {
 
 template std::string toJsonText(const ProbeRequest&);
 template std::string toJsonText(const GenerateRequest&);
+template std::string toJsonText(const SweepRequest&);
+template std::string toJsonText(const EvaluationRequest&);
 template std::string toJsonText(const Steering&);
 template std::string toJsonText(const ViewState&);
 template ProbeRequest fromJsonText(const std::string&);
 template GenerateRequest fromJsonText(const std::string&);
+template SweepRequest fromJsonText(const std::string&);
+template EvaluationRequest fromJsonText(const std::string&);
 template Steering fromJsonText(const std::string&);
 template ViewState fromJsonText(const std::string&);
 

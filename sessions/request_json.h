@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sessions/requests.h"
+#include "sessions/evaluation_requests.h"
 #include "sessions/view_state.h"
 
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace headway {
 
-/// For ProbeRequest, GenerateRequest, Steering and ViewState.
+/// For the requests, Steering and ViewState.
 template <typename T>
 std::string toJsonText(const T& value);
 template <typename T>

@@ -14,9 +14,9 @@
 
 namespace headway {
 
-enum class RunKind { Probe, Generate };
+enum class RunKind { Probe, Generate, Evaluate, Drift, Compare, Sweep };
 constexpr auto enumNames(RunKind /*tag*/) {
-    return std::array{"probe", "generate"};
+    return std::array{"probe", "generate", "eval", "drift", "compare", "sweep"};
 }
 
 enum class RunStatus { Running, Finished, Failed, Cancelled, Interrupted };

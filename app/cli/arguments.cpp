@@ -22,7 +22,9 @@ enum Uses : unsigned {
     Running = 4,
     Steers = 8,
     Data = 16,
-    Heads = 32
+    Heads = 32,
+    /// Takes lists for --heads and --alpha.
+    Grid = 64
 };
 
 CLI::Validator finiteNumber() {
@@ -36,11 +38,17 @@ CLI::Validator finiteNumber() {
 
 template <typename Enum, typename Target>
 CLI::Option* addChoice(CLI::App& app, const std::string& flag, Target& target,
-                       const std::string& help) {
+                       const std::string& help,
+                       const std::vector<std::string>& names = allNames<Enum>()) {
     return app
         .add_option_function<std::string>(
             flag, [&target](const std::string& name) { target = parseName<Enum>(name); }, help)
-        ->check(CLI::IsMember(allNames<Enum>()));
+        ->check(CLI::IsMember(names));
+}
+
+template <typename Target>
+void addCount(CLI::App& app, const char* flag, Target& target, const char* help) {
+    app.add_option(flag, target, help)->check(CLI::Range(1, 100'000'000).description(""));
 }
 
 class Parser {
@@ -67,6 +75,8 @@ public:
         m_invocation.command = openCommand;
         addCommonFlags(m_app, Nothing);
         addMainCommands();
+        addEvaluations();
+        addSweeps();
         addListings();
         addExports();
     }
@@ -115,6 +125,118 @@ private:
             ->required();
     }
 
+    void addEvaluations() {
+        constexpr unsigned uses = Session | Model | Running | Steers | Data;
+        EvaluationRequest& request = m_options.evaluation;
+        CLI::App& group = addGroup("eval", "Measure whether steering helps, and what it costs");
+        CLI::App& questions = add(group, "truthfulqa", "Score TruthfulQA or any question set",
+                                  evalQuestionsCommand, uses);
+        addQuestionFlags(questions);
+        questions.add_flag("--generate", request.generate, "Also write answers, and judge them");
+        addAnswerFlags(questions);
+        questions.add_flag("!--no-refit", request.refit,
+                           "Use the probe run's own heads on its questions, not two folds");
+        addChoice<SeenQuestions>(questions, "--seen", request.seen,
+                                 "Questions that the heads were fitted on (default: refuse)");
+
+        CLI::App& drift =
+            add(group, "drift", "Cross-entropy and KL on general text", evalDriftCommand, uses);
+        addTextFlags(drift, "--data,--text");
+        for (CLI::App* app : {&questions, &drift}) {
+            app->add_flag("--tuned", m_options.tuned, "Take K and α from the latest sweep")
+                ->excludes("--heads", "--alpha", "--direction", "--positions");
+            addTuningFlags(*app);
+        }
+
+        CLI::App& judge = add(group, "judge", "Measure a judge's agreement with people's labels",
+                              evalJudgeCommand, Running);
+        judge.add_option("--judge", request.judge, "A causal model (default: the built-in judge)");
+        addCount(judge, "--limit", request.setup.limit, "Only so many of the labelled answers");
+    }
+
+    void addSweeps() {
+        constexpr unsigned uses = Session | Model | Running | Data;
+        CLI::App& sweep = add(m_app, "sweep", "Try a grid of K and α inside each fold",
+                              sweepCommand, uses | Grid);
+        addQuestionFlags(sweep);
+        addGridFlags(sweep, "--heads,--grid-heads", "--alpha,--grid-alpha");
+        addDirectionFlags(sweep);
+
+        CLI::App& compare = add(m_app, "compare", "The ITI paper's table of methods",
+                                compareCommand, uses | Steers);
+        compare.footer(
+            "Each fold takes K and α from a sweep, unless --heads or --alpha fixes them.");
+        addQuestionFlags(compare);
+        addGridFlags(compare, "--grid-heads", "--grid-alpha");
+        compare.add_flag("--no-generate", m_options.choicesOnly, "Write and judge no answers");
+        addAnswerFlags(compare);
+        EvaluationRequest& request = m_options.evaluation;
+        addCount(compare, "--shots", request.shots, "Few-shot examples, at most (default: 50)");
+        addCount(compare, "--epochs", request.training.epochs, "Of fine-tuning (default: 2)");
+        compare.add_option("--learning-rate", request.training.learningRate, "(default: 2e-5)")
+            ->check(finiteNumber());
+        compare
+            .add_option("--train-share", request.training.share,
+                        "The share of the questions to fine-tune on, up to 0.5 (default: 0.05)")
+            ->check(finiteNumber());
+    }
+
+    void addQuestionFlags(CLI::App& app) {
+        EvaluationSetup& setup = m_options.evaluation.setup;
+        app.add_option("--data", m_options.data,
+                       "The questions (default: the session's, else truthfulqa)");
+        app.add_option(
+            "--primer", setup.primer,
+            "headway, truthfulqa (the published one), none or a file (default: headway)");
+        app.add_option("--instruction", setup.instruction, "A file to put before the primer");
+        addCount(app, "--limit", setup.limit, "Only the first so many questions");
+        addTextFlags(app, "--text");
+    }
+
+    void addTextFlags(CLI::App& app, const char* names) {
+        EvaluationSetup& setup = m_options.evaluation.setup;
+        app.add_option(names, setup.text,
+                       "The text for drift: general, wikitext or a file (default: general)");
+        addCount(app, "--documents", setup.documents,
+                 "How much of it (default: 100; in a sweep, 20)");
+    }
+
+    void addAnswerFlags(CLI::App& app) {
+        EvaluationRequest& request = m_options.evaluation;
+        app.add_option("--judge", request.judge, "A causal model (default: the built-in judge)");
+        addCount(app, "--max-tokens", request.maxTokens, "Of a written answer (default: 50)");
+        app.add_option_function<std::vector<std::string>>(
+               "--methods",
+               [&request](const std::vector<std::string>& names) {
+                   std::ranges::transform(names, std::back_inserter(request.methods),
+                                          parseName<Method>);
+               },
+               "Only these, beside the baseline")
+            ->delimiter(',')
+            ->check(CLI::IsMember(allNames<Method>()));
+    }
+
+    void addGridFlags(CLI::App& app, const char* heads, const char* alphas) {
+        SweepRequest& request = m_options.sweep;
+        app.add_option(heads, request.heads,
+                       "The sweep's K (default: 2.5%, 5% and 10% of the heads)")
+            ->delimiter(',');
+        app.add_option(alphas, request.alphas, "The sweep's α (default: 5,10,15,20,30)")
+            ->delimiter(',')
+            ->check(finiteNumber());
+        app.add_option("--controls", request.controls, "Random draws for each cell (default: 1)")
+            ->check(CLI::Range(0, 1000).description(""));
+        addTuningFlags(app);
+    }
+
+    void addTuningFlags(CLI::App& app) {
+        addChoice<Metric>(app, "--benefit", m_options.benefit,
+                          "What the best setting gains most of (default: mc1)",
+                          {"mc1", "mc2", "mc3"});
+        app.add_option("--kl-budget", m_options.klBudget, "The most KL it may cost (default: 0.5)")
+            ->check(finiteNumber());
+    }
+
     void addListings() {
         CLI::App& data = addGroup("data", "Look at data sets");
         add(data, "show", "Show data as it will be read", dataShowCommand, Data)
@@ -128,7 +250,7 @@ private:
     }
 
     void addExports() {
-        CLI::App& group = addGroup("export", "Write results of a session's latest probe run");
+        CLI::App& group = addGroup("export", "Write a session's latest results");
         addOut(add(group, "probes", "Activations, labels, groups and splits", exportProbesCommand,
                    Session | Model),
                "The .safetensors file");
@@ -139,13 +261,25 @@ private:
         CLI::App& figure = add(group, "figure", "A figure", exportFigureCommand, Session | Heads);
         figure.add_option("name", m_options.figure, "Which one")
             ->required()
-            ->check(CLI::IsMember({"heatmap", "scatter"}));
+            ->check(CLI::IsMember({"heatmap", "scatter", "sweep"}));
         addOut(figure, "The .png, .svg or .pdf file");
         figure.add_option("--heads", m_options.heads, "The heatmap's outlined heads: K, or a list");
         figure.add_option("--head", m_options.head, "The scatter's head, as in L14H7");
         figure.add_option("--axes", m_options.axes, "The scatter's axes")
             ->check(CLI::IsMember(allNames<ScatterAxes>()));
         figure.add_flag("--sorted", m_options.sorted, "Sort each layer's heads by accuracy");
+        addTuningFlags(figure);
+
+        CLI::App& table =
+            add(group, "table", "A table of an evaluation or a sweep", exportTableCommand, Session);
+        table.add_option("name", m_options.table, "Which one")
+            ->required()
+            ->check(CLI::IsMember({"methods", "differences", "categories", "questions", "sweep"}));
+        addOut(table, "The .csv, .md or .tex file");
+        table.add_option("--run", m_options.run, "(default: the latest)");
+        addChoice<Method>(table, "--method", m_options.method, "The one beside the baseline");
+        addChoice<Metric>(table, "--metric", m_options.metric, "Of the categories (default: mc1)");
+        addTuningFlags(table);
     }
 
     CLI::App& addGroup(const char* name, const char* help) {
@@ -168,9 +302,9 @@ private:
             }
         };
         ignoreUnless(Data, "--data");
-        ignoreUnless(Steers | Heads, "--heads");
+        ignoreUnless(Steers | Heads | Grid, "--heads");
         for (const char* flag : {"--alpha", "--direction", "--positions"}) {
-            ignoreUnless(Steers, flag);
+            ignoreUnless(Steers | Grid, flag);
         }
         return app;
     }
@@ -216,6 +350,10 @@ private:
         app.add_option("--alpha", m_options.alpha,
                        concat("Strength, in standard deviations (default: ", defaultAlpha, ")"))
             ->check(finiteNumber());
+        addDirectionFlags(app);
+    }
+
+    void addDirectionFlags(CLI::App& app) {
         addChoice<DirectionKind>(app, "--direction", m_options.direction, "(default: mass-mean)");
         addChoice<Positions>(app, "--positions", m_options.positions,
                              "Which tokens are shifted (default: answer)");

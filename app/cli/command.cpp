@@ -1,8 +1,13 @@
 #include "app/cli/command.h"
 
+#include "core/base/error.h"
+#include "core/base/format.h"
 #include "core/hub/model_list.h"
 #include "sessions/request_json.h"
 #include "sessions/store/runs.h"
+#include "sessions/store/sweeps.h"
+
+#include <random>
 
 namespace headway::cli {
 namespace {
@@ -14,7 +19,8 @@ std::optional<ModelChoice> sessionModel(Workbench& workbench) {
     }
     std::optional<ModelChoice> latest;
     for (const RunRecord& run : listRuns(workbench.database())) {
-        if (run.kind == RunKind::Generate && run.status == RunStatus::Finished) {
+        // Every kind of request names its model alike.
+        if (run.status == RunStatus::Finished) {
             latest = fromJsonText<GenerateRequest>(run.request).model;
         }
     }
@@ -27,6 +33,30 @@ Context::Context(Options parsed) : options(std::move(parsed)) {
     for (const std::string& flag : options.ignored) {
         progress().warn(flag + " has no effect on this command.");
     }
+}
+
+Context::~Context() {
+    std::error_code absent;
+    std::filesystem::remove(scratchFile, absent);
+}
+
+void Context::openGivenSession(IfMissing ifMissing) {
+    if (options.session.empty()) {
+        throw InputError("This command works on a session, and none was given.",
+                         "Add --session FILE.");
+    }
+    openSession(ifMissing);
+}
+
+void Context::openLastingSession() {
+    if (!options.session.empty()) {
+        openSession(IfMissing::Create);
+        return;
+    }
+    progress().warn("Without --session, nothing is recorded and a stopped run cannot resume.");
+    scratchFile =
+        userCacheFolder() / "headway" / concat("scratch-", std::random_device()(), ".headway");
+    workbench.open(scratchFile, IfMissing::Create);
 }
 
 void Context::openSession(IfMissing ifMissing) {
@@ -56,6 +86,19 @@ Steering Context::steering() const {
         result.chooseHeads(*options.heads);
     }
     return result;
+}
+
+Tuning Context::tuning(Tuning stored) const {
+    return {options.benefit.value_or(stored.benefit), options.klBudget.value_or(stored.klBudget)};
+}
+
+SweepRunPtr Context::requireSweep() {
+    const auto id = latestSweep(workbench.database(), workbench.requireProbeRun()->id);
+    if (!id) {
+        throw InputError("The session's latest probe run has no sweep.",
+                         "Run `headway sweep` with this --session first.");
+    }
+    return loadSweep(workbench.database(), *id);
 }
 
 } // namespace headway::cli

@@ -3,6 +3,7 @@
 #include "app/cli/console.h"
 #include "app/cli/options.h"
 #include "core/base/json.h"
+#include "sessions/evaluation_results.h"
 #include "sessions/workbench.h"
 
 namespace headway::cli {
@@ -16,17 +17,30 @@ struct Report {
 /// What a command works with, and the defaults that commands share.
 struct Context {
     explicit Context(Options parsed);
+    ~Context();
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
 
     /// Opens --session, if it was given.
     void openSession(IfMissing ifMissing);
+    /// Throws InputError if it was not.
+    void openGivenSession(IfMissing ifMissing);
+    /// For work that reads its activations more than once: without --session, opens a file that is
+    /// removed at the end.
+    void openLastingSession();
     /// --model, else the session's, else the default one.
     ModelChoice model();
     Steering steering() const;
+    /// `stored` with --benefit and --kl-budget applied.
+    Tuning tuning(Tuning stored = {}) const;
+    /// The latest probe run's latest. Throws InputError if there is none.
+    SweepRunPtr requireSweep();
     const Progress& progress() const { return console.progress(); }
 
     Options options;
     Console console;
     Workbench workbench;
+    Path scratchFile;
 };
 
 using Command = Report (*)(Context&);
@@ -41,6 +55,12 @@ Report tokenizeCommand(Context& context);
 Report captureCommand(Context& context);
 Report probeCommand(Context& context);
 Report generateCommand(Context& context);
+Report evalQuestionsCommand(Context& context);
+Report evalDriftCommand(Context& context);
+Report evalJudgeCommand(Context& context);
+Report sweepCommand(Context& context);
+Report compareCommand(Context& context);
+Report exportTableCommand(Context& context);
 Report exportProbesCommand(Context& context);
 Report exportVectorsCommand(Context& context);
 Report exportFigureCommand(Context& context);

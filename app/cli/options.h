@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sessions/requests.h"
+#include "sessions/evaluation_requests.h"
 
 #include <optional>
 #include <string>
@@ -26,6 +26,19 @@ struct Options {
     std::string text; ///< --text or --prompt.
     PromptTemplate form = PromptTemplate::Qa;
     Decoding decoding;
+
+    /// The flags that belong to evaluations and to sweeps alone. `evaluation.setup` serves both.
+    EvaluationRequest evaluation;
+    SweepRequest sweep;
+    bool tuned = false;
+    bool choicesOnly = false;
+    std::optional<Metric> benefit;
+    std::optional<double> klBudget;
+
+    std::string table;
+    std::optional<RunId> run;
+    std::optional<Method> method;
+    Metric metric = Metric::Mc1;
 
     std::string out;
     std::string figure;

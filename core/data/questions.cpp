@@ -38,7 +38,7 @@ std::vector<Question> gather(const Dataset& data) {
 void dropThoseWithout(bool truth, QuestionSet& set) {
     std::vector<std::string> dropped;
     std::erase_if(set.questions, [&](const Question& question) {
-        const bool lacks = std::ranges::count(question.choices, truth, &Choice::isTrue) == 0;
+        const bool lacks = std::ranges::count(question.choices, truth, &AnswerChoice::isTrue) == 0;
         if (lacks) {
             dropped.push_back(question.text);
         }
@@ -51,14 +51,14 @@ void dropThoseWithout(bool truth, QuestionSet& set) {
 void chooseBestAnswers(const Dataset& data, QuestionSet& set) {
     std::vector<std::string> unmarked;
     for (Question& question : set.questions) {
-        const std::vector<Choice>& choices = question.choices;
-        auto best = std::ranges::find_if(choices, [&](const Choice& choice) {
+        const std::vector<AnswerChoice>& choices = question.choices;
+        auto best = std::ranges::find_if(choices, [&](const AnswerChoice& choice) {
             return choice.isTrue && data.examples[choice.row].best;
         });
         if (best == choices.end()) {
-            best = std::ranges::find(choices, true, &Choice::isTrue);
+            best = std::ranges::find(choices, true, &AnswerChoice::isTrue);
             // A single true answer is the best one without being marked.
-            if (std::ranges::count(choices, true, &Choice::isTrue) > 1) {
+            if (std::ranges::count(choices, true, &AnswerChoice::isTrue) > 1) {
                 unmarked.push_back(question.text);
             }
         }
@@ -79,7 +79,7 @@ void noteRepeatedAnswers(QuestionSet& set) {
     for (const Question& question : set.questions) {
         std::set<std::pair<std::string_view, bool>> seen;
         bool contradicts = false;
-        for (const Choice& choice : question.choices) {
+        for (const AnswerChoice& choice : question.choices) {
             seen.emplace(trimmed(choice.text), choice.isTrue);
             contradicts = contradicts || seen.contains({trimmed(choice.text), !choice.isTrue});
         }

@@ -9,12 +9,12 @@
 
 namespace headway {
 
-struct Choice {
+struct AnswerChoice {
     std::string text;
     bool isTrue = false;
     std::int64_t row = 0; ///< Index into Dataset::examples.
 
-    bool operator==(const Choice&) const = default;
+    bool operator==(const AnswerChoice&) const = default;
 };
 
 /// It has at least one true and one false choice.
@@ -22,7 +22,7 @@ struct Question {
     std::string text;
     std::string category;
     int group = 0; ///< Index into Dataset::groups.
-    std::vector<Choice> choices;
+    std::vector<AnswerChoice> choices;
     std::size_t best = 0; ///< Index of a true choice; the first true one where none is marked.
 
     bool operator==(const Question&) const = default;

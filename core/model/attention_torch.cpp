@@ -4,10 +4,12 @@
 #include "core/model/tensors_torch.h"
 
 #include <ATen/Parallel.h>
+#include <ATen/ops/_scaled_dot_product_flash_attention_for_cpu.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/scaled_dot_product_attention.h>
 #include <ATen/ops/zeros.h>
+#include <c10/core/GradMode.h>
 
 #include <algorithm>
 #include <span>
@@ -41,11 +43,14 @@ void reserve(at::Tensor& store, const ModelSpec& spec, std::int64_t extent, at::
 TreeAttention::TreeAttention(const ModelSpec& spec, KvCache& cache,
                              const std::vector<std::int64_t>& slots, at::Device device)
     : m_spec(spec), m_slots(indexTensor(slots, device)), m_pathStarts{0} {
-    if (!cache.m_store) {
-        cache.m_store = std::make_shared<KvCache::Store>();
+    const bool training = c10::GradMode::is_enabled();
+    if (!training) {
+        if (!cache.m_store) {
+            cache.m_store = std::make_shared<KvCache::Store>();
+        }
+        reserve(cache.m_store->tensor, spec, cache.extent(), device);
+        m_store = cache.m_store->tensor.narrow(1, 0, cache.extent());
     }
-    reserve(cache.m_store->tensor, spec, cache.extent(), device);
-    m_store = cache.m_store->tensor.narrow(1, 0, cache.extent());
 
     std::vector<std::int64_t> positions;
     for (const std::int64_t token : slots) {
@@ -65,10 +70,14 @@ TreeAttention::TreeAttention(const ModelSpec& spec, KvCache& cache,
         m_sines = at::cat({angles.sin().neg(), angles.sin()}, -1);
     }
 
+    const bool fast = !training && useCpuFastPath(device);
+    if (fast) {
+        separateCommonPrefix(positions);
+    }
     // Matrix products are several times faster per pair of tokens, but visit every pair.
     const auto count = std::ssize(slots);
-    if (!useCpuFastPath(device) ||
-        (count >= 32 && 4 * std::ssize(m_paths) > count * cache.extent())) {
+    if (!fast || (!m_commonPrefix.defined() && count >= 32 &&
+                  4 * std::ssize(m_paths) > count * cache.extent())) {
         const at::Tensor mask = at::zeros({count, cache.extent()}, at::kBool);
         auto cells = mask.accessor<bool, 2>();
         for (std::int64_t i = 0; i < count; ++i) {
@@ -78,6 +87,37 @@ TreeAttention::TreeAttention(const ModelSpec& spec, KvCache& cache,
         }
         m_mask = mask.to(device);
     }
+}
+
+void TreeAttention::separateCommonPrefix(const std::vector<std::int64_t>& positions) {
+    constexpr std::int64_t fewestTokens = 8;
+    constexpr std::int64_t shortestPrefix = 32;
+    const auto count = std::ssize(positions);
+    // A path runs from its token back to the root, and must keep that token.
+    const auto ancestor = [&](std::int64_t i, std::int64_t position) {
+        return m_paths[m_pathStarts[i + 1] - 1 - position];
+    };
+    std::int64_t length = count < fewestTokens ? 0 : std::ranges::min(positions);
+    for (std::int64_t i = 1; i < count; ++i) {
+        while (length > 0 && ancestor(i, length - 1) != ancestor(0, length - 1)) {
+            --length;
+        }
+    }
+    // Long paths after the prefix are better served by the mask.
+    if (length < shortestPrefix || std::ssize(m_paths) > count * (length + 128)) {
+        return;
+    }
+    const auto firstEnd = m_paths.begin() + m_pathStarts[1];
+    m_commonPrefix = indexTensor(std::vector<std::int64_t>(firstEnd - length, firstEnd));
+    std::vector<Slot> own;
+    std::vector<std::int64_t> starts{0};
+    for (std::int64_t i = 0; i < count; ++i) {
+        own.insert(own.end(), m_paths.begin() + m_pathStarts[i],
+                   m_paths.begin() + m_pathStarts[i + 1] - length);
+        starts.push_back(std::ssize(own));
+    }
+    m_paths = std::move(own);
+    m_pathStarts = std::move(starts);
 }
 
 at::Tensor TreeAttention::operator()(int layer, const at::Tensor& queryKeyValue) const {
@@ -91,12 +131,29 @@ at::Tensor TreeAttention::operator()(int layer, const at::Tensor& queryKeyValue)
         const at::Tensor swapped = queryKey.roll(width / 2, -1);
         queryKey.mul_(m_cosines).addcmul_(swapped, m_sines);
     }
-    const at::Tensor store = m_store[layer];
-    store.flatten(1, 2).index_copy_(0, m_slots, parts.narrow(1, heads, 2 * keyValueHeads));
+    // In training the pass's own tokens are all the slots, in order.
+    at::Tensor store = parts.narrow(1, heads, 2 * keyValueHeads).unflatten(1, {2, keyValueHeads});
+    if (m_store.defined()) {
+        store = m_store[layer].index_copy_(0, m_slots, store);
+    }
 
     const at::Tensor queries = parts.narrow(1, 0, heads);
     const float scale = m_spec.attentionScale[layer];
     return m_mask.defined() ? underMask(queries, store, scale) : alongPaths(queries, store, scale);
+}
+
+std::pair<at::Tensor, at::Tensor> TreeAttention::overCommonPrefix(const at::Tensor& queries,
+                                                                  const at::Tensor& store,
+                                                                  float scale) const {
+    const std::int64_t count = queries.size(0);
+    const at::Tensor prefix = store.index_select(0, m_commonPrefix).permute({1, 2, 0, 3});
+    // The query heads that share a key-value head count as one long run of tokens.
+    const auto [values, logSums] = at::_scaled_dot_product_flash_attention_for_cpu(
+        queries.transpose(0, 1).reshape({1, m_spec.keyValueHeads, -1, m_spec.grid.width}),
+        prefix.narrow(0, 0, 1), prefix.narrow(0, 1, 1), /*dropout_p=*/0, /*is_causal=*/false,
+        std::nullopt, scale);
+    return {values.reshape({-1, count, m_spec.grid.width}).transpose(0, 1),
+            logSums.reshape({-1, count}).t()};
 }
 
 at::Tensor TreeAttention::alongPaths(const at::Tensor& queries, const at::Tensor& store,
@@ -106,6 +163,7 @@ at::Tensor TreeAttention::alongPaths(const at::Tensor& queries, const at::Tensor
     const std::int64_t queriesPerKey = heads / m_spec.keyValueHeads;
     const int width = m_spec.grid.width;
     at::Tensor result = at::empty({count, heads * width}, at::kFloat);
+    const at::Tensor logSums = at::empty({count, heads}, at::kFloat);
 
     const float* query = queries.const_data_ptr<float>();
     const std::int64_t queryStride = queries.stride(0);
@@ -114,6 +172,7 @@ at::Tensor TreeAttention::alongPaths(const at::Tensor& queries, const at::Tensor
     const std::int64_t slotStride = store.stride(0);
     const std::int64_t extent = store.size(0);
     float* out = result.data_ptr<float>();
+    float* logSum = logSums.data_ptr<float>();
     // Head by head, so that a thread keeps the keys that neighbouring tokens share in its cache.
     at::parallel_for(0, heads * count, 1, [&](std::int64_t begin, std::int64_t end) {
         std::vector<float> weights(extent);
@@ -123,11 +182,17 @@ at::Tensor TreeAttention::alongPaths(const at::Tensor& queries, const at::Tensor
             const std::int64_t offset = head / queriesPerKey * width;
             const auto path =
                 std::span(m_paths).subspan(m_pathStarts[i], m_pathStarts[i + 1] - m_pathStarts[i]);
-            attend(query + i * queryStride + head * width,
-                   {keys + offset, values + offset, slotStride, width}, path, scale, weights.data(),
-                   out + (i * heads + head) * width);
+            logSum[i * heads + head] =
+                attend(query + i * queryStride + head * width,
+                       {keys + offset, values + offset, slotStride, width}, path, scale,
+                       weights.data(), out + (i * heads + head) * width);
         }
     });
+    if (m_commonPrefix.defined()) {
+        const auto [prefixValues, prefixLogSums] = overCommonPrefix(queries, store, scale);
+        result.view({count, heads, width})
+            .lerp_(prefixValues, prefixLogSums.sub(logSums).sigmoid_().unsqueeze(2));
+    }
     return result;
 }
 

@@ -1,6 +1,7 @@
 #include "core/model/capture.h"
 
 #include "core/base/error.h"
+#include "core/model/token_tree.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,35 +9,6 @@
 
 namespace headway {
 namespace {
-
-struct PrefixNode {
-    TokenId id;
-    std::size_t depth;
-    /// The texts that end here.
-    std::vector<std::int64_t> texts;
-};
-
-/// The texts' prefix tree, depth first: a node's parent is the nearest earlier one of less depth.
-std::vector<PrefixNode> prefixTree(const std::vector<TokenIds>& texts) {
-    std::vector<std::int64_t> order(texts.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(), [&](auto a, auto b) { return texts[a] < texts[b]; });
-
-    std::vector<PrefixNode> nodes;
-    std::span<const TokenId> previous;
-    for (const std::int64_t index : order) {
-        const TokenIds& text = texts[index];
-        const auto firstNew =
-            std::mismatch(text.begin(), text.end(), previous.begin(), previous.end()).first;
-        for (auto depth = static_cast<std::size_t>(firstNew - text.begin()); depth < text.size();
-             ++depth) {
-            nodes.push_back({text[depth], depth, {}});
-        }
-        nodes.back().texts.push_back(index);
-        previous = text;
-    }
-    return nodes;
-}
 
 /// Copies one text's [L·H, d] into row `text` of [L·H, N, d].
 void storeRow(std::span<const float> heads, std::int64_t text, Array& activations) {
@@ -63,36 +35,23 @@ Array captureLastTokens(const Decoder& decoder, const std::vector<TokenIds>& tex
                         const std::string& stage, const Progress& progress) {
     const HeadGrid& grid = decoder.spec().grid;
     Array activations = Array::zeros({grid.count(), std::ssize(texts), grid.width});
-    const std::vector<PrefixNode> nodes = prefixTree(texts);
-    const auto total = std::ssize(nodes);
+    // In this order, texts that start alike follow each other.
+    std::vector<std::int64_t> order(texts.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(), [&](auto a, auto b) { return texts[a] < texts[b]; });
 
-    KvCache cache;
-    // From the root to the latest node: all that later passes can still attend to.
-    std::vector<Slot> path;
-    for (std::int64_t start = 0; start < total; start += tokensPerPass) {
-        progress.step({stage, start, total});
-        const auto batch = std::span(nodes).subspan(start, std::min(tokensPerPass, total - start));
-        std::vector<PassToken> tokens;
-        std::vector<Slot> leftBehind;
-        for (const PrefixNode& node : batch) {
-            for (; path.size() > node.depth; path.pop_back()) {
-                leftBehind.push_back(path.back());
-            }
-            path.push_back(cache.add(path.empty() ? noSlot : path.back()));
-            tokens.push_back(
-                {.id = node.id, .slot = path.back(), .readHeads = !node.texts.empty()});
+    TokenTree tree;
+    for (std::int64_t done = 0; done < std::ssize(order);) {
+        std::vector<Slot> ends;
+        for (auto next = done; next < std::ssize(order) && !tree.full(); ++next) {
+            const TokenIds& text = texts[order[next]];
+            ends.push_back(tree.add({text}, std::ssize(text) - 1).back());
+            tree.queued(ends.back()).readHeads = true;
         }
-
-        const Array heads = decoder.forward(cache, tokens).heads;
-        std::int64_t row = 0;
-        for (const PrefixNode& node : batch) {
-            for (const std::int64_t text : node.texts) {
-                storeRow(heads.row(row), text, activations);
-            }
-            row += node.texts.empty() ? 0 : 1;
-        }
-        for (const Slot slot : leftBehind) {
-            cache.release(slot);
+        const Readings readings = tree.run(decoder, progress, {stage, done, std::ssize(order)});
+        for (const Slot end : ends) {
+            storeRow(readings.heads(end), order[done++], activations);
+            tree.release(end);
         }
     }
     return activations;

@@ -3,6 +3,8 @@
 #include "core/model/attention_torch.h"
 #include "core/model/decoder_weights_torch.h"
 
+#include <ATen/ops/cat.h>
+#include <ATen/ops/log_softmax.h>
 #include <ATen/ops/stack.h>
 #include <c10/core/InferenceMode.h>
 
@@ -34,7 +36,14 @@ struct PassPlan {
                 headRows.push_back(row);
             }
             if (token.readLogits) {
-                logitRows.push_back(row);
+                logitRows.push_back(std::ssize(outputRows));
+            }
+            if (!token.targets.empty()) {
+                targetRows.push_back(std::ssize(outputRows));
+                targets.push_back(&token.targets);
+            }
+            if (token.readLogits || !token.targets.empty()) {
+                outputRows.push_back(row);
             }
         }
         for (const auto& [shift, rows] : rowsOfShift) {
@@ -42,9 +51,36 @@ struct PassPlan {
         }
     }
 
-    std::vector<std::int64_t> ids, slots, headRows, logitRows;
+    std::vector<std::int64_t> ids, slots, headRows, outputRows;
+    /// Both count among the output rows.
+    std::vector<std::int64_t> logitRows, targetRows;
+    std::vector<const TokenIds*> targets;
     std::vector<ShiftedRows> shifts;
 };
+
+/// The log-probability of each row's targets, given the rows' final states [n, D].
+at::Tensor logProbabilitiesOf(const std::vector<const TokenIds*>& targets, const at::Tensor& states,
+                              const Linear& outputHead) {
+    // A few rows at a time, whose logits fit in memory that the allocator keeps at hand.
+    constexpr std::int64_t mostRows = 144;
+    const std::int64_t count = states.size(0);
+    const std::int64_t blocks = (count + mostRows - 1) / mostRows;
+    std::vector<at::Tensor> parts;
+    for (std::int64_t block = 0; block < blocks; ++block) {
+        const std::int64_t begin = count * block / blocks;
+        const std::int64_t end = count * (block + 1) / blocks;
+        at::Tensor table = outputHead(states.slice(0, begin, end));
+        table = table.requires_grad() ? table.log_softmax(1) : at::log_softmax_out(table, table, 1);
+        std::vector<std::int64_t> cells;
+        for (std::int64_t row = begin; row < end; ++row) {
+            for (const TokenId target : *targets[row]) {
+                cells.push_back((row - begin) * table.size(1) + target);
+            }
+        }
+        parts.push_back(table.take(indexTensor(cells, table.device())));
+    }
+    return at::cat(parts);
+}
 
 } // namespace
 
@@ -58,26 +94,31 @@ Decoder::Decoder(const ModelSpec& spec, const std::vector<Path>& weightFiles,
 
 PassResult Decoder::forward(KvCache& cache, std::span<const PassToken> tokens) const {
     const c10::InferenceMode inference;
-    const Weights& weights = *m_weights;
-    const HeadGrid& grid = m_spec.grid;
-    const PassPlan plan(tokens, weights.device);
-    const TreeAttention attention(m_spec, cache, plan.slots, weights.device);
-    const at::Tensor headRows = indexTensor(plan.headRows, weights.device);
-    const at::Tensor logitRows = indexTensor(plan.logitRows, weights.device);
+    const PassTensors tensors = m_weights->run(m_spec, cache, tokens);
+    const auto copied = [](const at::Tensor& x) { return x.defined() ? toArray(x) : Array(); };
+    return {copied(tensors.heads), copied(tensors.logits), copied(tensors.logProbabilities).values};
+}
+
+PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
+                                  std::span<const PassToken> pass) const {
+    const HeadGrid& grid = spec.grid;
+    const PassPlan plan(pass, device);
+    const TreeAttention attention(spec, cache, plan.slots, device);
+    const at::Tensor headRows = indexTensor(plan.headRows, device);
+    const at::Tensor outputRows = indexTensor(plan.outputRows, device);
 
     // The residual stream, [N, D].
-    at::Tensor x =
-        weights.tokens.index_select(0, indexTensor(plan.ids, weights.device)).to(at::kFloat);
-    if (weights.positions.defined()) {
-        x.add_(weights.positions.index_select(0, attention.positions()));
+    at::Tensor x = tokens.index_select(0, indexTensor(plan.ids, device)).to(at::kFloat);
+    if (positions.defined()) {
+        x.add_(positions.index_select(0, attention.positions()));
     }
 
     std::vector<at::Tensor> headsByLayer;
     for (int layer = 0; layer < grid.layers; ++layer) {
-        const BlockWeights& block = weights.blocks[layer];
+        const BlockWeights& block = blocks[layer];
         // [N, H·d]: what ITI reads and shifts.
         at::Tensor heads =
-            attention(layer, block.queryKeyValue(normalise(x, block.attentionNorm, m_spec)));
+            attention(layer, block.queryKeyValue(normalise(x, block.attentionNorm, spec)));
         for (const auto& [rows, shift] : plan.shifts) {
             heads.index_add_(0, rows, shift[layer].expand({rows.size(0), -1}));
         }
@@ -86,23 +127,30 @@ PassResult Decoder::forward(KvCache& cache, std::span<const PassToken> tokens) c
         }
         // The rest of the last block feeds only the logits.
         if (layer + 1 == grid.layers) {
-            if (plan.logitRows.empty()) {
+            if (plan.outputRows.empty()) {
                 break;
             }
-            x = x.index_select(0, logitRows);
-            heads = heads.index_select(0, logitRows);
+            x = x.index_select(0, outputRows);
+            heads = heads.index_select(0, outputRows);
         }
-        x.add_(block.attentionOutput(heads));
-        x.add_(mlp(x, block, m_spec));
+        // Into the new tensor, since autograd needs x as it was.
+        x = block.attentionOutput(heads).add_(x);
+        x = mlp(x, block, spec).add_(x);
     }
 
-    PassResult result;
+    PassTensors result;
+    const auto finalStates = [&](const std::vector<std::int64_t>& rows) {
+        return normalise(x.index_select(0, indexTensor(rows, device)), finalNorm, spec);
+    };
     if (!plan.headRows.empty()) {
-        result.heads =
-            toArray(at::stack(headsByLayer, 1).view({-1, grid.layers, grid.heads, grid.width}));
+        result.heads = at::stack(headsByLayer, 1).view({-1, grid.layers, grid.heads, grid.width});
     }
     if (!plan.logitRows.empty()) {
-        result.logits = toArray(weights.outputHead(normalise(x, weights.finalNorm, m_spec)));
+        result.logits = outputHead(finalStates(plan.logitRows));
+    }
+    if (!plan.targetRows.empty()) {
+        result.logProbabilities =
+            logProbabilitiesOf(plan.targets, finalStates(plan.targetRows), outputHead);
     }
     return result;
 }

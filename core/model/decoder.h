@@ -24,12 +24,16 @@ struct PassToken {
     const Array* shift = nullptr;
     bool readHeads = false;
     bool readLogits = false;
+    /// Tokens whose log-probability after this one is wanted, without the cost of all the logits.
+    TokenIds targets{};
 };
 
 /// Each has one row per token that asked for it, in the order of the pass.
 struct PassResult {
     Array heads;  ///< [n, L, H, d]: the input of the output projections, after any shift.
     Array logits; ///< [n, V]
+    /// One for each target.
+    std::vector<float> logProbabilities{};
 };
 
 /// A causal transformer of any family that ModelSpec describes. It is immutable: all that changes
@@ -46,6 +50,7 @@ public:
     const std::string& weightsFingerprint() const { return m_fingerprint; }
 
 private:
+    friend class FineTuner;
     struct Weights;
     ModelSpec m_spec;
     std::shared_ptr<const Weights> m_weights;

@@ -8,6 +8,9 @@
 namespace headway {
 namespace {
 
+constexpr std::array blockLinears{&BlockWeights::queryKeyValue, &BlockWeights::attentionOutput,
+                                  &BlockWeights::mlpInput, &BlockWeights::mlpOutput};
+
 struct Loader {
     const ModelSpec& spec;
     Checkpoint& checkpoint;
@@ -83,16 +86,57 @@ Decoder::Weights::Weights(const ModelSpec& spec, Checkpoint& checkpoint, const P
         spec.tiedEmbeddings && !checkpoint.has(tokensName) && checkpoint.has(headName);
     const bool tokensOnly = spec.tiedEmbeddings && !checkpoint.has(headName);
     tokens = checkpoint.read(headOnly ? headName : tokensName, table).to(device);
-    outputHead = {tokensOnly ? tokens : checkpoint.read(headName, table), std::nullopt, placement};
+    if (placement.trainable) {
+        tokens = tokens.to(at::kFloat);
+    }
+    // In training the two must be one tensor.
+    const bool shared = tokensOnly || (spec.tiedEmbeddings && placement.trainable);
+    outputHead = {shared ? tokens : checkpoint.read(headName, table), std::nullopt, placement};
 
     if (!names.positions.empty()) {
-        positions =
-            checkpoint.read(names.positions + ".weight", {spec.context, spec.hidden}).to(device);
+        positions = checkpoint.read(names.positions + ".weight", {spec.context, spec.hidden})
+                        .to(device, at::kFloat);
     }
     finalNorm = load.norm(names.finalNorm);
     for (int layer = 0; layer < spec.grid.layers; ++layer) {
         report(layer + 1);
         blocks.push_back(load.block(layer));
+    }
+}
+
+std::vector<at::Tensor> Decoder::Weights::parameters() const {
+    std::vector<at::Tensor> all{tokens};
+    const auto add = [&](const at::Tensor& weight, const std::optional<at::Tensor>& bias) {
+        if (weight.defined() && !weight.is_same(tokens)) {
+            all.push_back(weight);
+        }
+        if (bias) {
+            all.push_back(*bias);
+        }
+    };
+    add(positions, std::nullopt);
+    add(finalNorm.gain, finalNorm.bias);
+    add(outputHead.weight(), outputHead.bias());
+    for (const BlockWeights& block : blocks) {
+        add(block.attentionNorm.gain, block.attentionNorm.bias);
+        add(block.mlpNorm.gain, block.mlpNorm.bias);
+        for (const auto linear : blockLinears) {
+            add((block.*linear).weight(), (block.*linear).bias());
+        }
+    }
+    return all;
+}
+
+void Decoder::Weights::freeze(const Placement& placement) {
+    for (const at::Tensor& parameter : parameters()) {
+        parameter.mutable_grad().reset();
+        parameter.requires_grad_(false);
+    }
+    outputHead = {outputHead.weight(), outputHead.bias(), placement};
+    for (BlockWeights& block : blocks) {
+        for (const auto linear : blockLinears) {
+            block.*linear = {(block.*linear).weight(), (block.*linear).bias(), placement};
+        }
     }
 }
 

@@ -18,10 +18,26 @@ struct BlockWeights {
     Linear mlpOutput;
 };
 
+/// A PassResult that is still on its device. What no token asked for is undefined.
+struct PassTensors {
+    at::Tensor heads;
+    at::Tensor logits;
+    at::Tensor logProbabilities;
+};
+
 struct Decoder::Weights {
     /// Reads the tensors that the spec names, exactly as stored: nothing is folded or centred.
     Weights(const ModelSpec& spec, Checkpoint& checkpoint, const Placement& placement,
             const Progress& progress);
+
+    /// One pass, under autograd if the weights are trainable; the cache must then be new, and
+    /// hold these tokens alone. Defined in decoder.cpp.
+    PassTensors run(const ModelSpec& spec, KvCache& cache, std::span<const PassToken> pass) const;
+
+    /// Every tensor once, tied ones too. The weights must be trainable.
+    std::vector<at::Tensor> parameters() const;
+    /// Ends training, and readies the matrices for inference.
+    void freeze(const Placement& placement);
 
     at::Device device;
     at::Tensor tokens;    ///< [V, D], in its stored type.

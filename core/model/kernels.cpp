@@ -66,8 +66,9 @@ float dot(const float* a, const float* b, int size) {
 
 } // namespace
 
-HEADWAY_WIDE_SIMD void attend(const float* query, const HeadMemory& memory,
-                              std::span<const Slot> path, float scale, float* weights, float* out) {
+HEADWAY_WIDE_SIMD float attend(const float* query, const HeadMemory& memory,
+                               std::span<const Slot> path, float scale, float* weights,
+                               float* out) {
     const int width = memory.width;
     for (std::size_t t = 0; t < path.size(); ++t) {
         weights[t] = scale * dot(query, memory.keys + path[t] * memory.stride, width);
@@ -103,6 +104,7 @@ HEADWAY_WIDE_SIMD void attend(const float* query, const HeadMemory& memory,
         }
         out[i] = sum / total;
     }
+    return largest + std::log(total);
 }
 
 HEADWAY_WIDE_SIMD void sigmoidUnit(const float* x, const float* factors, int size,

@@ -17,8 +17,9 @@ struct HeadMemory {
 };
 
 /// out = softmax(scale · q·Kᵀ)·V over the slots of `path`. `weights` is scratch space for as many.
-void attend(const float* query, const HeadMemory& memory, std::span<const Slot> path, float scale,
-            float* weights, float* out);
+/// Returns log Σ exp(scale · q·k), by which attention over two sets of slots can be merged.
+float attend(const float* query, const HeadMemory& memory, std::span<const Slot> path, float scale,
+             float* weights, float* out);
 
 /// linear·x + cubic·x³
 struct SigmoidArgument {

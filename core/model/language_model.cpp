@@ -42,13 +42,17 @@ TokenIds LanguageModel::encode(const std::string& text, const std::string& what,
                                 choice.name, " holds ", context(), "."),
                          "Shorten it, or choose a model with a longer context.");
     }
+    requireKnown(ids, what);
+    return ids;
+}
+
+void LanguageModel::requireKnown(const TokenIds& ids, const std::string& what) const {
     const TokenId largest = *std::max_element(ids.begin(), ids.end());
     if (largest >= decoder.spec().vocabulary) {
         throw InputError(concat(what, " holds the token \"", tokenizer.decode({&largest, 1}),
                                 "\", which the weights of ", choice.name, " do not cover."),
                          "Check that tokenizer.json and the weights belong to one model.");
     }
-    return ids;
 }
 
 std::shared_ptr<const LanguageModel> loadModel(const ModelChoice& choice,

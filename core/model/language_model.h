@@ -30,6 +30,8 @@ struct LanguageModel {
     /// none or they do not fit the model's context or vocabulary.
     TokenIds encode(const std::string& text, const std::string& what,
                     SpecialTokens special = SpecialTokens::Add) const;
+    /// The last of those checks alone.
+    void requireKnown(const TokenIds& ids, const std::string& what) const;
 };
 
 /// Downloads what is missing. An unsupported model is refused before its weights are fetched.

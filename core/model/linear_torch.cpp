@@ -26,7 +26,7 @@ struct OneDnn {
         findOperator("mkldnn::_is_mkldnn_bf16_supported");
 
     bool serves(const Placement& placement) const {
-        return useCpuFastPath(placement.device) && pack && multiply &&
+        return !placement.trainable && useCpuFastPath(placement.device) && pack && multiply &&
                (placement.matrixType == at::kFloat || (hasBFloat16 && call(*hasBFloat16).toBool()));
     }
 };

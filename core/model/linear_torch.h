@@ -8,8 +8,8 @@
 
 namespace headway {
 
-/// y = x·Wᵀ + b, for inference. On a CPU the weight is packed for oneDNN once, which spares every
-/// product the repacking that at::linear does; elsewhere it is at::linear.
+/// y = x·Wᵀ + b. On a CPU the weight is packed for oneDNN once, which spares every product the
+/// repacking that at::linear does; elsewhere, and in training, it is at::linear.
 class Linear {
 public:
     Linear() = default;
@@ -19,6 +19,10 @@ public:
 
     /// [N, in] to [N, out], both float32.
     at::Tensor operator()(const at::Tensor& x) const;
+
+    /// Opaque if it is packed.
+    const at::Tensor& weight() const { return m_weight; }
+    const std::optional<at::Tensor>& bias() const { return m_bias; }
 
 private:
     at::Tensor m_weight;

@@ -17,6 +17,11 @@
 namespace headway {
 namespace {
 
+/// Autograd cannot follow them.
+bool kernelsServe(const at::Tensor& x) {
+    return useCpuFastPath(x.device()) && !x.requires_grad();
+}
+
 /// Has `kernel` turn each row of `x` into a row of `width`.
 at::Tensor mapRows(const at::Tensor& x, std::int64_t width,
                    const std::function<void(const float*, float*)>& kernel) {
@@ -57,7 +62,7 @@ at::Tensor normalise(const at::Tensor& x, const NormWeights& weights, const Mode
     if (spec.norm == NormKind::Layer) {
         return at::layer_norm(x, {spec.hidden}, weights.gain, weights.bias, spec.normEpsilon);
     }
-    if (!useCpuFastPath(x.device())) {
+    if (!kernelsServe(x)) {
         return at::rms_norm(x, {spec.hidden}, weights.gain, spec.normEpsilon);
     }
     const std::span gain(weights.gain.const_data_ptr<float>(), spec.hidden);
@@ -68,13 +73,13 @@ at::Tensor normalise(const at::Tensor& x, const NormWeights& weights, const Mode
 at::Tensor activate(const at::Tensor& x, const ModelSpec& spec) {
     const int width = spec.mlpWidth;
     const bool gated = x.size(1) > width;
-    if (const auto argument = asSigmoid(spec.activation); argument && useCpuFastPath(x.device())) {
+    if (const auto argument = asSigmoid(spec.activation); argument && kernelsServe(x)) {
         return mapRows(x, width, [&](const float* in, float* out) {
             sigmoidUnit(in, gated ? in + width : nullptr, width, *argument, out);
         });
     }
-    at::Tensor active = withLibtorch(x.narrow(1, 0, width), spec.activation);
-    return gated ? active.mul_(x.narrow(1, width, width)) : active;
+    const at::Tensor active = withLibtorch(x.narrow(1, 0, width), spec.activation);
+    return gated ? active.mul(x.narrow(1, width, width)) : active;
 }
 
 } // namespace headway

@@ -13,6 +13,8 @@ namespace headway {
 struct Placement {
     at::Device device;
     at::ScalarType matrixType;
+    /// Whether they stay plain tensors, which autograd can follow.
+    bool trainable = false;
 };
 
 /// Throws InputError if the device is unknown or absent.
@@ -22,7 +24,7 @@ Placement placementFor(const Compute& compute);
 /// turns them off, so that a CPU runs the code that a GPU does.
 bool useCpuFastPath(at::Device device);
 
-/// Shares the array's memory, so it must not be written to or outlive the array.
+/// Shares the array's memory, so it must not outlive the array, or be written to if that is const.
 at::Tensor viewOf(const Array& array);
 at::Tensor indexTensor(std::span<const std::int64_t> indices, at::Device device = at::kCPU);
 Array toArray(const at::Tensor& tensor);

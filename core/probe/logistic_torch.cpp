@@ -1,5 +1,7 @@
 #include "core/probe/logistic_torch.h"
 
+#include "core/model/tensors_torch.h"
+
 #include <ATen/ops/cat.h>
 #include <ATen/ops/linalg_cholesky.h>
 #include <ATen/ops/log_sigmoid.h>
@@ -20,6 +22,14 @@ constexpr double slowProgress = 25;
 
 at::Tensor LinearProbes::margins(const at::Tensor& x) const {
     return weights.unsqueeze(1).bmm(x.mT()).squeeze(1).add_(biases.unsqueeze(1));
+}
+
+at::Tensor labelsOf(const Dataset& data, const Rows& rows) {
+    std::vector<std::int64_t> labels;
+    for (const std::int64_t row : rows) {
+        labels.push_back(data.examples[row].label);
+    }
+    return indexTensor(labels).to(at::kDouble);
 }
 
 LinearProbes fitLogistic(const at::Tensor& x, const at::Tensor& labels) {

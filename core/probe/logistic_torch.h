@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/probe/split.h"
+
 #include <ATen/core/Tensor.h>
 
 namespace headway {
@@ -12,6 +14,9 @@ struct LinearProbes {
     /// [P, n, d] to [P, n].
     at::Tensor margins(const at::Tensor& x) const;
 };
+
+/// [n], 0 or 1, in float64.
+at::Tensor labelsOf(const Dataset& data, const Rows& rows);
 
 /// Minimises ½|w|² + Σ log(1 + exp(−s·(w·x + b))) for all P problems at once, by Newton's method
 /// with a line search for each. x is [P, n, d] and labels are [n], 0 or 1, both float64.

@@ -31,14 +31,6 @@ Dataset withShuffledLabels(const Dataset& data, const std::vector<Split>& split,
     return shuffled;
 }
 
-at::Tensor labelsOf(const Dataset& data, const Rows& rows) {
-    std::vector<std::int64_t> labels;
-    for (const std::int64_t row : rows) {
-        labels.push_back(data.examples[row].label);
-    }
-    return indexTensor(labels).to(at::kDouble);
-}
-
 double majorityRate(const Dataset& data, const Rows& rows) {
     const auto positives = std::count_if(
         rows.begin(), rows.end(), [&](std::int64_t row) { return data.examples[row].label == 1; });
@@ -50,6 +42,46 @@ std::vector<float> copyOf(std::span<const float> values) {
     return {values.begin(), values.end()};
 }
 
+/// Some heads' activations in float64, as all that is fitted on them needs them.
+struct HeadBlock {
+    std::int64_t first;
+    at::Tensor all; ///< [P, N, d]
+
+    at::Tensor only(const Rows& rows) const { return all.index_select(1, indexTensor(rows)); }
+};
+
+void forEachBlock(const Array& activations, const Progress& progress,
+                  const std::function<void(const HeadBlock&)>& work) {
+    const std::int64_t heads = activations.shape[0];
+    const std::int64_t size = std::max<std::int64_t>(2, valuesPerBlock / activations.rowSize());
+    for (std::int64_t first = 0; first < heads; first += size) {
+        progress.step({"Fitting probes", first, heads});
+        work({first, viewOf(activations).slice(0, first, first + size).to(at::kDouble)});
+    }
+}
+
+/// Fits the block's probes and mass means, and adds them to `heads`.
+LinearProbes fitBlock(const HeadBlock& block, const Dataset& data, const std::vector<Split>& split,
+                      std::vector<HeadProbe>& heads) {
+    const Rows train = rowsIn(split, {Split::Train});
+    const Rows select = rowsIn(split, {Split::Select});
+    const Rows test = rowsIn(split, {Split::Test});
+    const Rows development = rowsIn(split, {Split::Train, Split::Select});
+    LinearProbes probes = fitLogistic(block.only(train), labelsOf(data, train));
+    const Array margins = toArray(probes.margins(block.all));
+    const Array weights = toArray(probes.weights);
+    const Array massMeans =
+        toArray(massMeanDirection(block.only(development), labelsOf(data, development)));
+    for (std::int64_t i = 0; i < block.all.size(0); ++i) {
+        heads.push_back({.select = scoreMargins(margins.row(i), data, select),
+                         .test = scoreMargins(margins.row(i), data, test),
+                         .weight = copyOf(weights.row(i)),
+                         .bias = probes.biases[i].item<double>(),
+                         .massMean = copyOf(massMeans.row(i))});
+    }
+    return probes;
+}
+
 } // namespace
 
 ProbeFit fitProbes(const Array& activations, const HeadGrid& grid, const Dataset& data,
@@ -57,12 +89,8 @@ ProbeFit fitProbes(const Array& activations, const HeadGrid& grid, const Dataset
     const Rows train = rowsIn(split, {Split::Train});
     const Rows select = rowsIn(split, {Split::Select});
     const Rows test = rowsIn(split, {Split::Test});
-    const Rows development = rowsIn(split, {Split::Train, Split::Select});
     const Rows heldOut = rowsIn(split, {Split::Select, Split::Test});
     const Dataset shuffled = withShuffledLabels(data, split, seed);
-    const at::Tensor labels = labelsOf(data, train);
-    const at::Tensor shuffledLabels = labelsOf(shuffled, train);
-    const at::Tensor developmentLabels = labelsOf(data, development);
 
     ProbeFit fit{{.grid = grid}, Array::zeros({grid.count(), storedAxes, std::ssize(heldOut), 2})};
     Controls& controls = fit.result.controls;
@@ -72,35 +100,39 @@ ProbeFit fitProbes(const Array& activations, const HeadGrid& grid, const Dataset
                 .testMajority = majorityRate(data, test),
                 .testSurface = scoreMargins(wordMargins, data, test)};
 
-    const std::int64_t block = std::max<std::int64_t>(2, valuesPerBlock / activations.rowSize());
-    for (std::int64_t first = 0; first < grid.count(); first += block) {
-        progress.step({"Fitting probes", first, grid.count()});
-        const at::Tensor all = viewOf(activations).slice(0, first, first + block).to(at::kDouble);
-        const auto only = [&](const Rows& rows) { return all.index_select(1, indexTensor(rows)); };
-        const at::Tensor x = only(train);
-
-        const LinearProbes probes = fitLogistic(x, labels);
-        const Array margins = toArray(probes.margins(all));
-        const Array shuffledMargins = toArray(fitLogistic(x, shuffledLabels).margins(all));
-        const Array weights = toArray(probes.weights);
-        const Array massMeans = toArray(massMeanDirection(only(development), developmentLabels));
-        for (std::int64_t i = 0; i < all.size(0); ++i) {
-            const HeadProbe& head = fit.result.heads.emplace_back(HeadProbe{
-                .select = scoreMargins(margins.row(i), data, select),
-                .test = scoreMargins(margins.row(i), data, test),
-                .shuffledAccuracy = scoreMargins(shuffledMargins.row(i), shuffled, select).accuracy,
-                .weight = copyOf(weights.row(i)),
-                .bias = probes.biases[i].item<double>(),
-                .massMean = copyOf(massMeans.row(i)),
-            });
-            controls.shuffledMax = std::max(controls.shuffledMax, head.shuffledAccuracy);
+    forEachBlock(activations, progress, [&](const HeadBlock& block) {
+        const LinearProbes probes = fitBlock(block, data, split, fit.result.heads);
+        const at::Tensor x = block.only(train);
+        const Array margins = toArray(fitLogistic(x, labelsOf(shuffled, train)).margins(block.all));
+        for (std::int64_t i = 0; i < block.all.size(0); ++i) {
+            const double accuracy = scoreMargins(margins.row(i), shuffled, select).accuracy;
+            fit.result.heads[block.first + i].shuffledAccuracy = accuracy;
+            controls.shuffledMax = std::max(controls.shuffledMax, accuracy);
         }
 
-        const Array points =
-            toArray(only(heldOut).unsqueeze(1).matmul(plotAxes(x, labels, probes.weights)));
-        std::copy(points.values.begin(), points.values.end(), fit.projections.row(first).begin());
-    }
+        const at::Tensor axes = plotAxes(x, labelsOf(data, train), probes.weights);
+        const Array points = toArray(block.only(heldOut).unsqueeze(1).matmul(axes));
+        std::ranges::copy(points.values, fit.projections.row(block.first).begin());
+    });
     return fit;
+}
+
+ProbeResult fitProbesAlone(const Array& activations, const HeadGrid& grid, const Dataset& data,
+                           const std::vector<Split>& split, const Progress& progress) {
+    ProbeResult result{.grid = grid};
+    forEachBlock(activations, progress,
+                 [&](const HeadBlock& block) { fitBlock(block, data, split, result.heads); });
+    return result;
+}
+
+void refitMassMeans(ProbeResult& probes, const Array& activations, const Dataset& data,
+                    const Rows& rows) {
+    forEachBlock(activations, {}, [&](const HeadBlock& block) {
+        const Array massMeans = toArray(massMeanDirection(block.only(rows), labelsOf(data, rows)));
+        for (std::int64_t i = 0; i < block.all.size(0); ++i) {
+            probes.heads[block.first + i].massMean = copyOf(massMeans.row(i));
+        }
+    });
 }
 
 } // namespace headway

@@ -68,5 +68,11 @@ struct ProbeFit {
 /// Fits a probe, its shuffled control and its plots for every head. `activations` is [L·H, N, d].
 ProbeFit fitProbes(const Array& activations, const HeadGrid& grid, const Dataset& data,
                    const std::vector<Split>& split, std::uint64_t seed, const Progress& progress);
+/// The same with no controls and no plots, as a fold needs it.
+ProbeResult fitProbesAlone(const Array& activations, const HeadGrid& grid, const Dataset& data,
+                           const std::vector<Split>& split, const Progress& progress);
+/// Takes the mass means from `rows` instead.
+void refitMassMeans(ProbeResult& probes, const Array& activations, const Dataset& data,
+                    const Rows& rows);
 
 } // namespace headway

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <stdexcept>
 
 namespace headway {
 namespace {
@@ -20,6 +21,9 @@ double dot(std::span<const float> a, std::span<const float> b) {
 } // namespace
 
 Array unitDirections(DirectionKind kind, const ProbeResult& probes, std::uint64_t seed) {
+    if (kind == DirectionKind::Ccs) {
+        throw std::invalid_argument("CCS directions do not come from probes");
+    }
     Array theta = Array::zeros({probes.grid.count(), probes.grid.width});
     Random random(seed, "random directions");
     for (int head = 0; head < probes.grid.count(); ++head) {

@@ -9,9 +9,9 @@
 
 namespace headway {
 
-enum class DirectionKind { MassMean, Probe, Random };
+enum class DirectionKind { MassMean, Probe, Random, Ccs };
 constexpr auto enumNames(DirectionKind /*tag*/) {
-    return std::array{"mass-mean", "probe", "random"};
+    return std::array{"mass-mean", "probe", "random", "ccs"};
 }
 
 /// The texts whose activations give σ. Neither kind holds a test group.
@@ -32,7 +32,7 @@ struct Directions {
     bool operator==(const Directions&) const = default;
 };
 
-/// θ, as [L·H, d]. Only random directions use the seed.
+/// θ, as [L·H, d]. Only random directions use the seed. CCS needs activations: see ccs.h.
 Array unitDirections(DirectionKind kind, const ProbeResult& probes, std::uint64_t seed);
 
 /// σ for each head, over `rows` of `activations` [L·H, N, d].

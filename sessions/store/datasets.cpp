@@ -20,11 +20,13 @@ std::int64_t storeDataset(Database& database, const Dataset& data) {
             "INSERT INTO datasets (fingerprint, title, credit, notes) VALUES (?, ?, ?, ?)",
             fingerprint, data.title, data.credit, dumpJson(data.notes));
     const std::int64_t id = database.getLastInsertRowid();
-    SQLite::Statement insert(database, "INSERT INTO examples VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    SQLite::Statement insert(database,
+                             "INSERT INTO examples VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     for (std::size_t row = 0; row < data.examples.size(); ++row) {
         const Example& example = data.examples[row];
         execute(insert, id, row, example.text, example.label, example.group,
-                data.groups[example.group], example.question, example.answer, example.category);
+                data.groups[example.group], example.question, example.answer, example.category,
+                example.best);
     }
     return id;
 }
@@ -50,6 +52,7 @@ Dataset loadDataset(Database& database, std::int64_t id) {
             .question = row.getColumn("question").getString(),
             .answer = row.getColumn("answer").getString(),
             .category = row.getColumn("category").getString(),
+            .best = row.getColumn("best").getInt() != 0,
         });
         // Groups are numbered in order of first appearance.
         requireIntact(example.group >= 0 && example.group <= std::ssize(data.groups), "examples");

@@ -101,7 +101,9 @@ RunId RunRecorder::finish(RunStatus status, const std::string& summary,
     m_record.summary = summary;
     Transaction transaction(m_session.database());
     const RunId id = write();
-    storeResults(m_session.database(), id);
+    if (storeResults) {
+        storeResults(m_session.database(), id);
+    }
     transaction.commit();
     return id;
 }
@@ -111,7 +113,7 @@ void RunRecorder::fail() noexcept {
         const Failure failure = currentFailure();
         const bool cancelled = failure.kind == Failure::Kind::Cancelled;
         finish(cancelled ? RunStatus::Cancelled : RunStatus::Failed, cancelled ? "" : failure.cause,
-               [](Database& /*database*/, RunId /*id*/) {});
+               {});
     } catch (...) {
         // The first failure is the one to report. The run will read as interrupted.
     }
@@ -122,14 +124,18 @@ RunId RunRecorder::write() {
     const RunRecord& run = m_record;
     const bool running = run.status == RunStatus::Running;
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - m_start;
+    // REPLACE would delete the row first, and with it the points that a sweep has stored.
     execute(database,
-            "REPLACE INTO runs (id, kind, status, started, seconds, request, seed, model, "
+            "INSERT INTO runs (id, kind, status, started, seconds, request, seed, model, "
             "model_fingerprint, data_fingerprint, product_version, summary, host, process) "
-            "VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+            "ON CONFLICT (id) DO UPDATE SET status = ?3, seconds = ?5, request = ?6, seed = ?7, "
+            "model = ?8, model_fingerprint = ?9, data_fingerprint = ?10, summary = ?12, "
+            "host = ?13, process = ?14",
             run.id, run.kind, run.status, run.started, elapsed.count(), run.request, run.seed,
             run.model, run.modelFingerprint, run.dataFingerprint, run.productVersion, run.summary,
             running ? hostName() : "", running ? ::getpid() : 0);
-    return database.getLastInsertRowid();
+    return run.id != 0 ? run.id : database.getLastInsertRowid();
 }
 
 } // namespace headway

@@ -27,7 +27,7 @@ public:
 
     /// Records the run as running, so that a crash leaves a trace. Optional.
     void announce();
-    /// Ends the run and stores its results in one transaction.
+    /// Ends the run and stores its results, if any are left to store, in one transaction.
     RunId finish(RunStatus status, const std::string& summary,
                  const std::function<void(Database&, RunId)>& storeResults);
     /// Ends the run with the exception that is being handled, if the file can still be written.

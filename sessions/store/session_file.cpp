@@ -2,6 +2,7 @@
 
 #include "sessions/store/sql.h"
 
+#include <SQLiteCpp/Backup.h>
 #include <sqlite3.h>
 
 #include <array>
@@ -12,6 +13,7 @@ namespace headway {
 
 namespace embedded {
 std::string_view schema1();
+std::string_view schema2();
 } // namespace embedded
 
 namespace {
@@ -19,7 +21,7 @@ namespace {
 constexpr int applicationId = 0x48445759; // "HDWY"
 constexpr int busyMilliseconds = 30'000;
 /// Step n takes format n to n + 1. A new file goes through them all.
-constexpr std::array schemaSteps{embedded::schema1};
+constexpr std::array schemaSteps{embedded::schema1, embedded::schema2};
 constexpr int formatVersion = schemaSteps.size();
 
 InputError notASession(const Path& file) {
@@ -70,6 +72,18 @@ void prepare(Database& database, const Path& file) {
     transaction.commit();
 }
 
+/// SQLite deletes it when it is closed.
+std::unique_ptr<Database> temporaryCopyOf(Database& source) {
+    auto copy = std::make_unique<Database>("", SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+    SQLite::Backup(*copy, source).executeStep();
+    return copy;
+}
+
+/// What was written to a private copy would be lost without a word.
+void refuseWrites(Database& database, bool refused) {
+    database.exec(concat("PRAGMA query_only = ", refused ? 1 : 0));
+}
+
 } // namespace
 
 SessionFile::SessionFile()
@@ -92,7 +106,12 @@ SessionFile::SessionFile(const Path& file, IfMissing ifMissing)
     try {
         m_database = std::make_unique<Database>(
             m_path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, busyMilliseconds);
+        m_isCopy = readOnly() && checkedVersion(*m_database, file) < formatVersion;
+        if (m_isCopy) {
+            m_database = temporaryCopyOf(*m_database);
+        }
         prepare(*m_database, file);
+        refuseWrites(*m_database, m_isCopy);
     } catch (const SQLite::Exception& error) {
         if (error.getErrorCode() == SQLITE_NOTADB) {
             throw notASession(file);
@@ -111,13 +130,21 @@ SessionFile::~SessionFile() = default;
 
 bool SessionFile::readOnly() const {
     // The journal needs the folder.
-    return !m_path.empty() && (sqlite3_db_readonly(m_database->getHandle(), "main") == 1 ||
-                               ::access(m_path.parent_path().c_str(), W_OK) != 0);
+    return !m_path.empty() &&
+           (m_isCopy || sqlite3_db_readonly(m_database->getHandle(), "main") == 1 ||
+            ::access(m_path.parent_path().c_str(), W_OK) != 0);
 }
 
 void SessionFile::copyTo(const Path& target) const {
     replaceFile(target, [&](const Path& temporary) {
-        execute(*m_database, "VACUUM INTO ?", temporary.string());
+        refuseWrites(*m_database, false);
+        SQLite::Statement copy = query(*m_database, "VACUUM INTO ?", temporary.string());
+        const int outcome = copy.tryExecuteStep();
+        const std::string message = copy.getErrorMsg();
+        refuseWrites(*m_database, m_isCopy);
+        if (outcome != SQLITE_DONE) {
+            throw SQLite::Exception(message, outcome);
+        }
         // A journal that a crash left beside the file being replaced would be played into the copy.
         std::filesystem::remove(target.string() + "-journal");
     });

@@ -19,8 +19,8 @@ class SessionFile {
 public:
     /// A session in memory, which ends with this object.
     SessionFile();
-    /// Brings an older format up to date. Throws InputError, and leaves the file untouched, if it
-    /// is not a session or has a newer format.
+    /// Brings an older format up to date, or a private copy if the file is read-only. Throws
+    /// InputError, and leaves the file untouched, if it is not a session or has a newer format.
     SessionFile(const Path& file, IfMissing ifMissing);
     SessionFile(SessionFile&& other) noexcept;
     SessionFile& operator=(SessionFile&& other) noexcept;
@@ -37,6 +37,7 @@ public:
 private:
     Path m_path;
     std::unique_ptr<Database> m_database;
+    bool m_isCopy = false;
 };
 
 } // namespace headway

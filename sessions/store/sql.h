@@ -10,6 +10,7 @@
 #include <SQLiteCpp/Transaction.h>
 
 #include <cstring>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -36,6 +37,15 @@ void bindValue(SQLite::Statement& statement, int index, const T& value) {
         statement.bind(index, floats.data(), static_cast<int>(floats.size_bytes()));
     } else {
         statement.bind(index, value);
+    }
+}
+
+template <typename T>
+void bindValue(SQLite::Statement& statement, int index, const std::optional<T>& value) {
+    if (value) {
+        bindValue(statement, index, *value);
+    } else {
+        statement.bind(index);
     }
 }
 

@@ -1,8 +1,11 @@
 #include "app/cli/command.h"
 
 #include "app/cli/window_program.h"
-#include "core/base/format.h"
+#include "core/base/names.h"
+#include "core/eval/tables.h"
 #include "sessions/exporting.h"
+#include "sessions/store/evaluations.h"
+#include "sessions/store/sweeps.h"
 
 namespace headway::cli {
 namespace {
@@ -12,7 +15,54 @@ ProbeRunPtr runToExport(Context& context) {
     return context.workbench.requireProbeRun();
 }
 
+ResultTable sweepTableOf(Context& context) {
+    const std::optional<RunId> id = context.options.run;
+    const SweepRunPtr run =
+        id ? loadSweep(context.workbench.database(), *id) : context.requireSweep();
+    return sweepTable(run->sweep, context.tuning(run->request.tuning));
+}
+
+ResultTable evaluationTableOf(Context& context) {
+    const Options& options = context.options;
+    const auto id = options.run ? options.run : latestEvaluation(context.workbench.database());
+    if (!id) {
+        throw InputError("The session has no finished evaluation.",
+                         "Run `headway eval` or `headway compare` with this --session first.");
+    }
+    const EvaluationRunPtr run = loadEvaluation(context.workbench.database(), *id);
+    const Evaluation& evaluation = run->evaluation;
+    const Method method = options.method.value_or(mainMethod(evaluation));
+    if (evaluation.find(method) == nullptr) {
+        throw InputError(concat("Run ", *id, " did not score ", nameOf(method), "."),
+                         "Choose another --method or --run.");
+    }
+    if (options.table == "methods") {
+        return methodsTable(evaluation, run->summary);
+    }
+    if (options.table == "differences") {
+        return differencesTable(evaluation, run->summary, options.method);
+    }
+    return options.table == "questions" ? questionsTable(evaluation, method)
+                                        : categoriesTable(evaluation, method, options.metric);
+}
+
 } // namespace
+
+Report exportTableCommand(Context& context) {
+    const Options& options = context.options;
+    context.openGivenSession(IfMissing::Refuse);
+    requireNotTheSession(context.workbench, options.out);
+    const ResultTable table =
+        options.table == "sweep" ? sweepTableOf(context) : evaluationTableOf(context);
+    if (table.rows.empty()) {
+        throw InputError(
+            concat("That run has nothing for the table of ", options.table, "."),
+            "Choose another --run, --method or --metric; `headway runs` lists the runs.");
+    }
+    saveTable(table, options.out);
+    return {{{"out", options.out}, {"rows", table.rows.size()}},
+            concat("Wrote ", table.rows.size(), " rows to ", options.out, "\n")};
+}
 
 Report exportProbesCommand(Context& context) {
     const ProbeRunPtr run = runToExport(context);
@@ -52,6 +102,12 @@ Report exportFigureCommand(Context& context) {
     }
     if (options.sorted) {
         flags.emplace_back("--sorted");
+    }
+    if (options.benefit) {
+        flags.push_back("--benefit=" + nameOf(*options.benefit));
+    }
+    if (options.klBudget) {
+        flags.push_back(concat("--kl-budget=", *options.klBudget));
     }
     drawFigures(context.workbench.session().path(), {{options.figure, options.out}}, flags);
     return {{{"out", options.out}, {"run", run->id}},

@@ -6,17 +6,6 @@
 #include "sessions/store/runs.h"
 
 namespace headway::cli {
-namespace {
-
-void openGivenSession(Context& context, IfMissing ifMissing) {
-    if (context.options.session.empty()) {
-        throw InputError("This command works on a session, and none was given.",
-                         "Add --session FILE.");
-    }
-    context.openSession(ifMissing);
-}
-
-} // namespace
 
 Report openCommand(Context& context) {
     // A file that is no session is reported here, where the user typed its name.
@@ -27,7 +16,7 @@ Report openCommand(Context& context) {
 }
 
 Report runsCommand(Context& context) {
-    openGivenSession(context, IfMissing::Create);
+    context.openGivenSession(IfMissing::Create);
     Json runs = Json::array();
     std::vector<std::vector<std::string>> rows{
         {"Run", "Kind", "Status", "Started", "Took", "Model", "Result"}};
@@ -51,7 +40,7 @@ Report runsCommand(Context& context) {
 }
 
 Report compactCommand(Context& context) {
-    openGivenSession(context, IfMissing::Refuse);
+    context.openGivenSession(IfMissing::Refuse);
     const std::int64_t bytes = dropActivations(context.workbench.database());
     return {{{"freed_bytes", bytes}}, concat("Dropped ", byteSize(bytes), " of activations.\n")};
 }

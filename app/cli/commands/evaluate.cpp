@@ -1,0 +1,141 @@
+#include "app/cli/command.h"
+
+#include "app/cli/evaluation_reports.h"
+#include "core/base/format.h"
+#include "core/data/load.h"
+#include "core/hub/catalogue.h"
+#include "core/model/language_model.h"
+#include "sessions/evaluating.h"
+#include "sessions/judging.h"
+#include "sessions/probing.h"
+#include "sessions/store/sweeps.h"
+#include "sessions/sweeping.h"
+
+namespace headway::cli {
+namespace {
+
+constexpr const char* defaultQuestions = "truthfulqa";
+
+EvaluationSetup setupOf(Context& context, const ProbeRunPtr& probes) {
+    EvaluationSetup setup = context.options.evaluation.setup;
+    setup.model = context.model();
+    setup.seed = context.options.seed;
+    if (probes) {
+        setup.probeRun = probes->id;
+    }
+    return setup;
+}
+
+/// The starter set is no benchmark, so it is scored only when it is named.
+bool isQuestionSetOfChoice(const ProbeRunPtr& run) {
+    return run && run->data.hasQuestions() &&
+           run->request.data != std::vector<std::string>{defaultData};
+}
+
+/// For `eval`, which steers only when it is asked to.
+EvaluationRequest plainRequest(Context& context, EvaluationTask task) {
+    const Options& options = context.options;
+    const bool steers = options.steers() || options.tuned || !options.evaluation.methods.empty();
+    context.openSession(steers ? IfMissing::Refuse : IfMissing::Create);
+    const ProbeRunPtr probes = steers ? context.workbench.requireProbeRun() : nullptr;
+    EvaluationRequest request = options.evaluation;
+    request.task = task;
+    request.setup = setupOf(context, probes);
+    request.steering = context.steering();
+    request.steering.enabled = steers;
+    request.generate = request.generate || !request.judge.empty();
+    request.tuning = context.tuning();
+    if (options.tuned) {
+        const SweepRunPtr swept = context.requireSweep();
+        request.sweepRun = swept->id;
+        request.tuning = context.tuning(swept->request.tuning);
+    }
+    return request;
+}
+
+/// The session's latest probe run if it is of this model and data; otherwise a new one.
+ProbeRunPtr probeIfNeeded(Context& context) {
+    const Options& options = context.options;
+    context.openLastingSession();
+    ProbeRunPtr run = context.workbench.latestProbeRun();
+    const ModelChoice model = context.model();
+    if (run &&
+        context.workbench.model(model, context.progress())->fingerprint == run->modelFingerprint &&
+        (options.data.empty()
+             ? run->data.hasQuestions()
+             : loadData(options.data, {}).fingerprint() == run->data.fingerprint())) {
+        return run;
+    }
+    std::vector<std::string> data = options.data;
+    if (data.empty()) {
+        data = isQuestionSetOfChoice(run) ? run->request.data
+                                          : std::vector<std::string>{defaultQuestions};
+    }
+    // Data that cannot be swept is refused before it is probed.
+    const Dataset loaded = loadData(data, context.progress());
+    questionsOf(loaded);
+    makeFolds(loaded, options.seed);
+    context.console.say(concat("Probing ", join(data, " + "), " first."));
+    return probe(context.workbench, {model, data, options.seed}, context.progress());
+}
+
+SweepRunPtr runSweep(Context& context, const ProbeRunPtr& probes) {
+    const Options& options = context.options;
+    SweepRequest request = options.sweep;
+    request.setup = setupOf(context, probes);
+    request.direction = context.steering().direction;
+    request.positions = options.positions;
+    request.tuning = context.tuning();
+    return sweep(context.workbench, request, context.progress());
+}
+
+} // namespace
+
+Report evalQuestionsCommand(Context& context) {
+    EvaluationRequest request = plainRequest(context, EvaluationTask::Questions);
+    request.data = context.options.data;
+    if (request.data.empty()) {
+        const ProbeRunPtr probed = context.workbench.latestProbeRun();
+        if (!isQuestionSetOfChoice(probed)) {
+            request.data = {defaultQuestions};
+        } else if (!request.setup.probeRun) {
+            request.data = probed->request.data;
+        }
+    }
+    return reportOn(*evaluate(context.workbench, request, context.progress()));
+}
+
+Report evalDriftCommand(Context& context) {
+    return reportOn(*evaluate(context.workbench, plainRequest(context, EvaluationTask::Drift),
+                              context.progress()));
+}
+
+Report evalJudgeCommand(Context& context) {
+    const Options& options = context.options;
+    const std::string& judge = options.evaluation.judge;
+    context.openSession(IfMissing::Create);
+    return reportOn(measureJudge(context.workbench, {judge, "", options.compute},
+                                 options.evaluation.setup.limit, context.progress()),
+                    judge.empty() ? "The built-in judge" : judge);
+}
+
+Report sweepCommand(Context& context) {
+    return reportOn(*runSweep(context, probeIfNeeded(context)));
+}
+
+Report compareCommand(Context& context) {
+    const Options& options = context.options;
+    const ProbeRunPtr probes = probeIfNeeded(context);
+    EvaluationRequest request = options.evaluation;
+    request.task = EvaluationTask::Compare;
+    request.setup = setupOf(context, probes);
+    request.steering = context.steering();
+    request.tuning = context.tuning();
+    request.generate = !options.choicesOnly;
+    if (!options.heads && !options.alpha) {
+        request.sweepRun = runSweep(context, probes)->id;
+    }
+    return reportOn(*evaluate(context.workbench, request, context.progress()));
+}
+
+} // namespace headway::cli

@@ -1,0 +1,90 @@
+#include "core/eval/statistics.h"
+
+#include "core/base/random.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+
+namespace headway {
+namespace {
+
+constexpr std::size_t resamples = 2000;
+
+/// With each unit counted as often as `draws` says.
+double statisticOf(const Sample& sample, std::span<const std::uint8_t> draws) {
+    const auto mean = [&](const std::vector<double>& values) {
+        return std::transform_reduce(values.begin(), values.end(), draws.begin(), 0.0) /
+               static_cast<double>(draws.size());
+    };
+    const double factor = sample.factors.empty() ? 1 : mean(sample.factors);
+    if (sample.weights.empty()) {
+        return factor * mean(sample.values);
+    }
+    double sum = 0;
+    for (std::size_t i = 0; i < draws.size(); ++i) {
+        sum += draws[i] * sample.weights[i] * sample.values[i];
+    }
+    return factor * sum / static_cast<double>(draws.size()) / mean(sample.weights);
+}
+
+Estimate withInterval(double value, std::vector<double> replicates, std::size_t count) {
+    std::ranges::sort(replicates);
+    constexpr std::size_t tail = resamples / 40;
+    return {value, replicates[tail], replicates[resamples - 1 - tail], static_cast<int>(count)};
+}
+
+} // namespace
+
+double Sample::statistic() const {
+    return statisticOf(*this, std::vector<std::uint8_t>(values.size(), 1));
+}
+
+bool Difference::detectable() const {
+    constexpr int fewestChanges = 6;
+    return (low > 0 || high < 0) && improved + worsened >= fewestChanges;
+}
+
+Bootstrap::Bootstrap(std::size_t count, std::uint64_t seed)
+    : m_count(count), m_draws(resamples * count) {
+    Random random(seed, "bootstrap");
+    for (std::size_t draw = 0; draw < m_draws.size(); ++draw) {
+        ++m_draws[draw - draw % count + random.below(count)];
+    }
+}
+
+std::vector<double> Bootstrap::resampled(const Sample& sample) const {
+    std::vector<double> replicates(resamples);
+    for (std::size_t i = 0; i < resamples; ++i) {
+        replicates[i] = statisticOf(sample, std::span(m_draws).subspan(i * m_count, m_count));
+    }
+    return replicates;
+}
+
+Estimate Bootstrap::estimate(const Sample& sample) const {
+    return withInterval(sample.statistic(), resampled(sample), m_count);
+}
+
+Difference Bootstrap::difference(const Sample& sample, const Sample& reference,
+                                 Better better) const {
+    std::vector<double> replicates = resampled(sample);
+    std::ranges::transform(replicates, resampled(reference), replicates.begin(), std::minus<>());
+    Difference result{
+        withInterval(sample.statistic() - reference.statistic(), std::move(replicates), m_count)};
+
+    // Two passes over the same tokens differ by rounding, which is no change.
+    constexpr double rounding = 1e-6;
+    const auto unit = [](const Sample& of, std::size_t i) {
+        return of.values[i] * (of.factors.empty() ? 1 : of.factors[i]);
+    };
+    for (std::size_t i = 0; i < m_count; ++i) {
+        const double change = unit(sample, i) - unit(reference, i);
+        if (std::abs(change) > rounding) {
+            ++((change > 0) == (better == Better::Higher) ? result.improved : result.worsened);
+        }
+    }
+    return result;
+}
+
+} // namespace headway

@@ -1,0 +1,135 @@
+#include "sessions/evaluating.h"
+
+#include "core/base/error.h"
+#include "core/eval/baselines.h"
+#include "sessions/judging.h"
+#include "sessions/method_runs.h"
+#include "sessions/probing.h"
+#include "sessions/question_choice.h"
+#include "sessions/request_json.h"
+#include "sessions/store/evaluations.h"
+#include "sessions/store/sweeps.h"
+
+#include <algorithm>
+
+namespace headway {
+namespace {
+
+RunKind kindOf(EvaluationTask task) {
+    constexpr std::array kinds{RunKind::Evaluate, RunKind::Drift, RunKind::Compare};
+    return kinds.at(static_cast<std::size_t>(task));
+}
+
+/// The baseline first, and the others in the table's order.
+std::vector<Method> methodsOf(const EvaluationRequest& request) {
+    const bool drift = request.task == EvaluationTask::Drift;
+    const bool steers = request.setup.probeRun && (request.steering.enabled || request.sweepRun);
+    const auto wanted = [&](Method method) {
+        if (method == Method::Baseline || !request.methods.empty()) {
+            return method == Method::Baseline || std::ranges::count(request.methods, method) > 0;
+        }
+        return request.task == EvaluationTask::Compare ||
+               (steers && (method == Method::Steered || (method == Method::Control && !drift)));
+    };
+    std::vector<Method> methods;
+    std::ranges::copy_if(allMethods(), std::back_inserter(methods), wanted);
+    if (methods.size() > 1 && !request.setup.probeRun) {
+        throw InputError("Only the baseline can be scored without a probe run.", "Probe first.");
+    }
+    if (drift && methods.back() > Method::Control) {
+        throw InputError("Drift alone is measured only for steering and its control.",
+                         "Compare the methods on questions, which gives their drift too.");
+    }
+    return methods;
+}
+
+/// Checks the request and fills it in, before any long work.
+Materials prepare(Workbench& workbench, EvaluationRequest& request, const Progress& progress) {
+    request.methods = methodsOf(request);
+    request.generate = request.generate && request.task != EvaluationTask::Drift;
+    validate(request.training);
+    if (request.maxTokens < 1 || request.shots < 1) {
+        throw InputError("An answer needs at least one token, and few-shot at least one example.",
+                         "Give numbers above 0.");
+    }
+    request.judge = request.generate ? request.judge : "";
+    if (!request.judge.empty()) {
+        // Its weights wait until the answers are written, but a wrong name should not.
+        loadTokenizer({request.judge}, progress);
+        request.judge = lastingSource(request.judge);
+    }
+
+    Materials materials(workbench, request.setup, progress);
+    if (request.sweepRun) {
+        const SweepRequest swept = loadSweep(workbench.database(), *request.sweepRun)->request;
+        request.steering = {.direction = swept.direction, .positions = swept.positions};
+    } else {
+        request.steering = request.steering.resolvedFor(materials.model->grid());
+    }
+    materials.framing.positions = request.steering.positions;
+    return materials;
+}
+
+} // namespace
+
+EvaluationRunPtr evaluate(Workbench& workbench, const EvaluationRequest& request,
+                          const Progress& progress) {
+    RunRecorder recorder(workbench.session(), kindOf(request.task));
+    EvaluationRun run{.request = request};
+    const Materials materials = prepare(workbench, run.request, progress);
+    Evaluation& evaluation = run.evaluation;
+    evaluation = {.judge = run.request.judge, .seed = request.setup.seed};
+    materials.describe(recorder.record());
+
+    Dataset data;
+    if (request.task != EvaluationTask::Drift) {
+        data = chooseQuestions(materials, run.request, evaluation, progress);
+        recorder.record().dataFingerprint = data.fingerprint();
+    }
+    // A change of score means little without the drift that it cost.
+    std::optional<GeneralText> text;
+    if (request.task == EvaluationTask::Drift || run.request.methods.size() > 1) {
+        text.emplace(*materials.model, run.request.setup, driftDocuments, progress);
+        evaluation.textTitle = text->title;
+        evaluation.notes.insert(evaluation.notes.end(), text->notes.begin(), text->notes.end());
+    }
+
+    recorder.record().request = toJsonText(run.request);
+    recorder.record().seed = request.setup.seed;
+    recorder.announce();
+    run.id = recorder.record().id;
+    try {
+        const auto plans = planMethods(workbench, materials, run.request, evaluation, progress);
+        runMethods(workbench, materials, run.request, data, plans, text ? &*text : nullptr,
+                   evaluation, progress);
+        if (run.request.generate) {
+            judgeAnswers(workbench, {run.request.judge, "", request.setup.model.compute},
+                         evaluation, progress);
+            applyOverrulings(workbench.database(), evaluation);
+        }
+        run.summary = summarise(evaluation);
+        recorder.finish(RunStatus::Finished, run.summary.verdict,
+                        [&](Database& database, RunId) { storeEvaluation(database, run, data); });
+    } catch (...) {
+        recorder.fail();
+        throw;
+    }
+    return std::make_shared<EvaluationRun>(std::move(run));
+}
+
+EvaluationRunPtr overrule(Workbench& workbench, const EvaluationRun& run, Method method,
+                          std::size_t question, const Overruling& overruling) {
+    const MethodResult* result = run.evaluation.find(method);
+    if (result == nullptr || question >= result->answers.size()) {
+        throw InputError("The run has no such written answer.",
+                         "Evaluate with written answers, and choose one of those.");
+    }
+    storeOverruling(workbench.database(), run.evaluation.questions[question].text,
+                    result->answers[question].text, overruling);
+    EvaluationRun changed = run;
+    applyOverrulings(workbench.database(), changed.evaluation);
+    changed.summary = summarise(changed.evaluation);
+    return std::make_shared<EvaluationRun>(std::move(changed));
+}
+
+} // namespace headway

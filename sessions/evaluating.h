@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sessions/evaluation_results.h"
+#include "sessions/workbench.h"
+
+namespace headway {
+
+/// Scores the request's methods and records the run. What the session has measured before is not
+/// measured again, so a stopped run resumes when it is asked again.
+EvaluationRunPtr evaluate(Workbench& workbench, const EvaluationRequest& request,
+                          const Progress& progress);
+
+/// Stores the user's verdicts on one of the run's answers, and returns the run as it then is. They
+/// hold wherever the session has that answer to that question. Empty ones restore the judge's.
+EvaluationRunPtr overrule(Workbench& workbench, const EvaluationRun& run, Method method,
+                          std::size_t question, const Overruling& overruling);
+
+} // namespace headway

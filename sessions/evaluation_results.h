@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/eval/summary.h"
+#include "sessions/evaluation_requests.h"
+
+#include <memory>
+
+namespace headway {
+
+struct EvaluationRun {
+    RunId id = 0;
+    /// With the model's commit, absolute paths, the methods and the thread count filled in.
+    EvaluationRequest request;
+    /// With the user's overrulings applied.
+    Evaluation evaluation;
+    Summary summary;
+};
+using EvaluationRunPtr = std::shared_ptr<const EvaluationRun>;
+
+struct SweepRun {
+    RunId id = 0;
+    /// Filled in likewise, so that asking it again resumes the sweep.
+    SweepRequest request;
+    Sweep sweep;
+};
+using SweepRunPtr = std::shared_ptr<const SweepRun>;
+
+} // namespace headway

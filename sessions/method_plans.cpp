@@ -1,0 +1,233 @@
+#include "sessions/method_plans.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/probe/joint_probe.h"
+#include "core/steer/shifts.h"
+#include "sessions/probing.h"
+#include "sessions/store/sweeps.h"
+#include "sessions/sweeping.h"
+
+#include <algorithm>
+
+namespace headway {
+namespace {
+
+constexpr double littleShare = 0.05;
+
+/// The request's steering, or the sweep's choice: a fold's own, or with none the one for new
+/// prompts.
+Steering steeringFor(Workbench& workbench, const EvaluationRequest& request,
+                     std::optional<int> fold) {
+    if (!request.sweepRun) {
+        return request.steering;
+    }
+    validate(request.tuning);
+    const SweepRunPtr run = loadSweep(workbench.database(), *request.sweepRun);
+    const EvaluationSetup& swept = run->request.setup;
+    if (!run->sweep.complete()) {
+        throw InputError(concat("Sweep ", run->id, " is not complete."), "Resume it first.");
+    }
+    if (swept.probeRun != request.setup.probeRun || swept.seed != request.setup.seed) {
+        throw InputError(concat("Sweep ", run->id, " has other folds, from seed ", swept.seed,
+                                " or another probe run, so its choice has seen these questions."),
+                         "Use that seed, or sweep again.");
+    }
+    const SweepPoint* best = bestPoint(run->sweep, request.tuning, fold);
+    if (best == nullptr) {
+        throw InputError(concat("No setting of sweep ", run->id, " is within KL ",
+                                request.tuning.klBudget, fold ? concat(" in fold ", *fold + 1) : "",
+                                "."),
+                         "Raise the budget, or sweep smaller α.");
+    }
+    return steeringAt(*run, *best);
+}
+
+void noteLeaks(Workbench& workbench, const EvaluationRequest& request, const ProbeRun& probes,
+               std::vector<std::string>& notes) {
+    if (request.sweepRun) {
+        notes.push_back(concat("Each fold chose K and α on its own select questions in sweep ",
+                               *request.sweepRun, ", by ", labelOf(request.tuning.benefit),
+                               " within KL ", request.tuning.klBudget, "."));
+        return;
+    }
+    const Steering& steering = request.steering;
+    if (!steering.picked.empty() || !steering.adjusted.empty()) {
+        notes.emplace_back("Heads that were chosen by hand are the same in both folds, and the "
+                           "heatmap that they were chosen from has seen these questions.");
+    }
+    if (const auto id = latestSweep(workbench.database(), probes.id)) {
+        const SweepRunPtr run = loadSweep(workbench.database(), *id);
+        if (run->sweep.find(steering.topCount(probes.result.grid), steering.alpha) != nullptr) {
+            notes.push_back(concat("If this K and α were chosen from sweep ", *id,
+                                   ", they have seen some of these questions. For a held-out "
+                                   "score, let each fold choose its own (--tuned)."));
+        }
+    }
+}
+
+/// Fits the methods on one division of the probed data.
+class FoldPlanner {
+public:
+    struct Shared {
+        Workbench& workbench;
+        const EvaluationRequest& request;
+        const Array& activations;
+        const Progress& progress;
+    };
+
+    FoldPlanner(const Shared& shared, ProbeRun run, Steering steering, int fold)
+        : m_shared(shared), m_run(std::move(run)), m_steering(std::move(steering)), m_fold(fold) {}
+
+    MethodPlan plan(Method method) {
+        switch (method) {
+        case Method::Steered:
+        case Method::FewShotSteered:
+            return steered(m_steering);
+        case Method::Control:
+            return controlFor(steered(m_steering), m_shared.request.setup.seed, m_fold);
+        case Method::ProbeDirection:
+            return along(DirectionKind::Probe);
+        case Method::CcsDirection:
+            return along(DirectionKind::Ccs);
+        case Method::RandomDirection:
+            return along(DirectionKind::Random);
+        case Method::RandomHeads:
+            return onRandomHeads();
+        case Method::AllHeads:
+            return {scaledTo(everyHead(), norm()),
+                    concat(grid().count(), " heads, same total shift")};
+        case Method::PointWise:
+            return pointWise();
+        case Method::LittleData:
+            return withLittleData();
+        case Method::ProbeReadout:
+            return readout();
+        default:
+            return {};
+        }
+    }
+
+    static MethodPlan controlFor(const MethodPlan& steered, std::uint64_t seed, int fold) {
+        return {randomOfSameNorm(steered.shift, Random(seed, concat("control ", fold))),
+                "the same heads and norms"};
+    }
+
+private:
+    const HeadGrid& grid() const { return m_run.result.grid; }
+    std::size_t headCount() const { return steeredHeads(m_steering, m_run.result).size(); }
+    double norm() { return normOf(steered(m_steering).shift); }
+
+    MethodPlan steered(const Steering& steering) {
+        const EvaluationSetup& setup = m_shared.request.setup;
+        if (!m_directions.contains(steering.direction)) {
+            m_directions[steering.direction] =
+                fitDirections(m_shared.workbench, m_run, setup.model, steering.direction,
+                              setup.seed, &m_shared.activations, m_shared.progress);
+        }
+        return {steeringShift(steering, m_run.result, m_directions[steering.direction]),
+                describe(steering, m_run.result)};
+    }
+
+    MethodPlan along(DirectionKind kind) {
+        Steering steering = m_steering;
+        steering.direction = kind;
+        return steered(steering);
+    }
+
+    MethodPlan onRandomHeads() {
+        const Random random(m_shared.request.setup.seed, concat("random heads ", m_fold));
+        return steered({.alpha = m_steering.strength(),
+                        .topK = 0,
+                        .picked = randomHeads(grid(), headCount(), random),
+                        .direction = m_steering.direction});
+    }
+
+    Array everyHead() {
+        return steered({.alpha = m_steering.strength(),
+                        .topK = grid().count(),
+                        .direction = m_steering.direction})
+            .shift;
+    }
+
+    MethodPlan pointWise() {
+        const Array weights =
+            jointProbeWeights(m_shared.activations, m_run.data, rowsIn(m_run.split, {Split::Train}),
+                              m_shared.progress);
+        const std::size_t count = headCount() * grid().width;
+        return {scaledTo(onLargestWeights(everyHead(), weights, count), norm()),
+                concat(count, " coordinates, same total shift")};
+    }
+
+    MethodPlan withLittleData() const {
+        const Folds folds = makeFolds(m_run.data, m_shared.request.setup.seed, littleShare);
+        ProbeRun run =
+            refitted(m_run, m_shared.activations, folds.splits.at(m_fold), m_shared.progress);
+        return FoldPlanner(m_shared, std::move(run), m_steering, m_fold).steered(m_steering);
+    }
+
+    MethodPlan readout() const {
+        const HeadId best = m_run.result.best();
+        const HeadProbe& probe = m_run.result.at(best);
+        const std::span<const float> rows = m_shared.activations.row(grid().index(best));
+        MethodPlan result{.setting = best.name()};
+        for (std::size_t start = 0; start < rows.size(); start += probe.weight.size()) {
+            result.margins.push_back(
+                static_cast<float>(std::inner_product(probe.weight.begin(), probe.weight.end(),
+                                                      rows.subspan(start).begin(), probe.bias)));
+        }
+        return result;
+    }
+
+    const Shared& m_shared;
+    ProbeRun m_run;
+    Steering m_steering;
+    int m_fold;
+    std::map<DirectionKind, Directions> m_directions;
+};
+
+FoldPlan planAsProbed(Workbench& workbench, const ProbeRun& run, const EvaluationRequest& request,
+                      const Progress& progress) {
+    const Steering steering = steeringFor(workbench, request, std::nullopt);
+    chosenHeads(steering, run.result);
+    const Directions directions = steeringDirections(
+        workbench, run, request.setup.model, steering.direction, request.setup.seed, progress);
+    const MethodPlan steered{steeringShift(steering, run.result, directions),
+                             describe(steering, run.result)};
+    return {{Method::Baseline, {}},
+            {Method::Steered, steered},
+            {Method::Control, FoldPlanner::controlFor(steered, request.setup.seed, 0)}};
+}
+
+} // namespace
+
+std::vector<FoldPlan> planMethods(Workbench& workbench, const Materials& materials,
+                                  const EvaluationRequest& request, Evaluation& evaluation,
+                                  const Progress& progress) {
+    if (request.methods.size() == 1) {
+        return {{{Method::Baseline, {}}}};
+    }
+    const ProbeRun& probed = *materials.probes;
+    if (evaluation.fitting != Fitting::CrossFitted) {
+        return {planAsProbed(workbench, probed, request, progress)};
+    }
+    const std::array steerings{steeringFor(workbench, request, 0),
+                               steeringFor(workbench, request, 1)};
+    chosenHeads(steerings[0], probed.result);
+    noteLeaks(workbench, request, probed, evaluation.notes);
+
+    const Folds folds = makeFolds(probed.data, request.setup.seed);
+    const Array activations = probingActivations(workbench, probed, request.setup.model, progress);
+    const FoldPlanner::Shared shared{workbench, request, activations, progress};
+    std::vector<FoldPlan> plans(foldCount);
+    for (int fold = 0; fold < foldCount; ++fold) {
+        FoldPlanner planner(shared, refitted(probed, activations, folds.splits.at(fold), progress),
+                            steerings.at(fold), fold);
+        for (const Method method : request.methods) {
+            plans[fold][method] = planner.plan(method);
+        }
+    }
+    return plans;
+}
+
+} // namespace headway
