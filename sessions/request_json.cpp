@@ -102,6 +102,18 @@ void fields(EvaluationRequest& request, auto&& field) {
     field("training", request.training);
 }
 
+void fields(EvaluationControls& controls, auto&& field) {
+    field("data", controls.data);
+    fields(controls.setup, field);
+    field("seen", controls.seen);
+    field("generate", controls.generate);
+    field("judge", controls.judge);
+    field("tuned", controls.tuned);
+    field("heads", controls.heads);
+    field("alphas", controls.alphas);
+    field("tuning", controls.tuning);
+}
+
 void fields(ViewState& view, auto&& field) {
     field("probe_run", view.probeRun);
     field("generation_run", view.generationRun);
@@ -114,6 +126,12 @@ void fields(ViewState& view, auto&& field) {
     field("prompt", view.prompt);
     field("template", view.form);
     field("decoding", view.decoding);
+    field("evaluation_run", view.evaluationRun);
+    field("sweep_run", view.sweepRun);
+    field("evaluation", view.evaluation);
+    field("page", view.page);
+    field("method", view.method);
+    field("category_metric", view.categoryMetric);
 }
 
 template <typename T, template <typename...> typename Template>

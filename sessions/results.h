@@ -37,11 +37,12 @@ struct RunRecord {
     std::string modelFingerprint;
     std::string dataFingerprint;
     std::string productVersion;
-    std::string summary; ///< The result or the error, in one line.
+    std::string summary;  ///< The result or the error, in one line.
+    bool hasGrid = false; ///< Whether it is a sweep that got as far as storing its baseline.
 
-    /// Answers that the user stopped are kept too.
+    /// Answers and sweeps that were stopped are kept too.
     bool hasResults() const {
-        return status == RunStatus::Finished ||
+        return status == RunStatus::Finished || hasGrid ||
                (kind == RunKind::Generate && status == RunStatus::Cancelled);
     }
 };

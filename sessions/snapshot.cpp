@@ -1,14 +1,34 @@
 #include "sessions/snapshot.h"
 
+#include "sessions/store/evaluations.h"
 #include "sessions/store/generations.h"
 #include "sessions/store/runs.h"
+#include "sessions/store/sweeps.h"
 #include "sessions/store/views.h"
+
+#include <algorithm>
 
 namespace headway {
 namespace {
 
-Snapshot emptySnapshot(const Workbench& workbench, const ViewState& view) {
-    return {workbench.session().path(), workbench.session().readOnly(), view};
+/// The runs that the view names. Any of them may have been deleted with SQL.
+Snapshot restored(Workbench& workbench, const ViewState& view) {
+    Database& database = workbench.database();
+    const auto exists = [&](std::optional<RunId> id) { return id && findRun(database, *id); };
+    Snapshot snapshot{workbench.session().path(), workbench.session().readOnly(), view};
+    if (exists(view.probeRun)) {
+        snapshot.probes = workbench.probeRun(*view.probeRun);
+    }
+    if (exists(view.generationRun)) {
+        snapshot.generation = loadGeneration(database, *view.generationRun);
+    }
+    if (exists(view.evaluationRun)) {
+        snapshot.evaluation = loadEvaluation(database, *view.evaluationRun);
+    }
+    if (exists(view.sweepRun)) {
+        snapshot.sweep = loadSweep(database, *view.sweepRun);
+    }
+    return snapshot;
 }
 
 void show(Snapshot& snapshot, const GenerationRun& generation) {
@@ -23,68 +43,116 @@ void show(Snapshot& snapshot, const GenerationRun& generation) {
     snapshot.generation = generation;
 }
 
-/// The latest run that has something to show; 0 if none has.
-RunId newestResult(Database& database) {
-    RunId newest = 0;
-    for (const RunRecord& run : listRuns(database)) {
-        newest = run.hasResults() ? run.id : newest;
+void show(Snapshot& snapshot, const SweepRunPtr& run) {
+    ViewState& view = snapshot.view;
+    view.sweepRun = run->id;
+    view.evaluation.adopt(run->request);
+    view.steering.direction = run->request.direction;
+    view.steering.positions = run->request.positions;
+    view.page = EvaluatePage::Sweep;
+    snapshot.sweep = run;
+}
+
+void show(Snapshot& snapshot, const EvaluationRunPtr& run) {
+    ViewState& view = snapshot.view;
+    view.evaluationRun = run->id;
+    view.evaluation.adopt(run->request);
+    view.method.reset();
+    view.page = EvaluatePage::Scores;
+    if (run->request.setup.probeRun && !run->request.sweepRun && run->request.steering.enabled) {
+        view.steering = run->request.steering;
     }
-    return newest;
+    snapshot.evaluation = run;
+}
+
+/// Unless the probe run is on show already, shows it with its latest results of every kind. A run
+/// of the unsteered model from the command line has no probe run, and gets the latest.
+void turnTo(Snapshot& snapshot, Workbench& workbench, std::optional<RunId> probeRun) {
+    const ProbeRunPtr probes =
+        probeRun ? workbench.probeRun(*probeRun) : workbench.latestProbeRun();
+    if (!probes || (snapshot.probes && snapshot.probes->id == probes->id)) {
+        return;
+    }
+    snapshot = {snapshot.file, snapshot.readOnly, snapshot.view, probes};
+    snapshot.view.startOn(*probes);
+    Database& database = workbench.database();
+    if (const auto id = latestSweep(database, probes->id)) {
+        show(snapshot, loadSweep(database, *id));
+    }
+    if (const auto id = latestEvaluation(database, probes->id)) {
+        show(snapshot, loadEvaluation(database, *id));
+    }
+    if (const auto id = latestGeneration(database, probes->id)) {
+        show(snapshot, loadGeneration(database, *id));
+    }
+}
+
+void showRun(Snapshot& snapshot, Workbench& workbench, const RunRecord& record) {
+    Database& database = workbench.database();
+    if (record.kind == RunKind::Probe) {
+        turnTo(snapshot, workbench, record.id);
+    } else if (record.kind == RunKind::Generate) {
+        const GenerationRun run = loadGeneration(database, record.id);
+        turnTo(snapshot, workbench, run.request.probeRun);
+        // Another model's answers do not belong under this heatmap.
+        if (snapshot.probes && record.modelFingerprint == snapshot.probes->modelFingerprint) {
+            show(snapshot, run);
+        }
+    } else if (record.kind == RunKind::Sweep) {
+        const SweepRunPtr run = loadSweep(database, record.id);
+        turnTo(snapshot, workbench, run->request.setup.probeRun);
+        show(snapshot, run);
+    } else {
+        const EvaluationRunPtr run = loadEvaluation(database, record.id);
+        turnTo(snapshot, workbench, run->request.setup.probeRun);
+        if (run->request.sweepRun && findRun(database, *run->request.sweepRun)) {
+            show(snapshot, loadSweep(database, *run->request.sweepRun));
+        }
+        show(snapshot, run);
+    }
+}
+
+/// Of the runs after `seen` that have something to show, the latest of each kind; oldest first.
+std::vector<RunRecord> resultsAfter(Database& database, RunId seen) {
+    std::vector<RunRecord> results;
+    for (const RunRecord& run : listRuns(database)) {
+        if (run.id > seen && run.hasResults()) {
+            std::erase_if(results, [&](const RunRecord& older) { return older.kind == run.kind; });
+            results.push_back(run);
+        }
+    }
+    return results;
 }
 
 } // namespace
 
 Snapshot takeSnapshot(Workbench& workbench) {
     const ViewState view = loadViewState(workbench.database()).value_or(ViewState());
-    const RunId newest = newestResult(workbench.database());
+    Snapshot snapshot = restored(workbench, view);
     // Runs that the window has not seen came from the command line, and are what the user expects.
-    if (newest > view.newestSeenRun) {
-        Snapshot snapshot = snapshotOfRun(workbench, view, newest);
-        if (snapshot.generation || !snapshot.probes || snapshot.probes->id != view.probeRun) {
-            return snapshot;
-        }
-    }
-    Snapshot snapshot = emptySnapshot(workbench, view);
-    // A run may have been deleted with SQL.
-    if (view.probeRun && findRun(workbench.database(), *view.probeRun)) {
-        snapshot.probes = workbench.probeRun(*view.probeRun);
-    }
-    if (view.generationRun && findRun(workbench.database(), *view.generationRun)) {
-        snapshot.generation = loadGeneration(workbench.database(), *view.generationRun);
+    for (const RunRecord& run : resultsAfter(workbench.database(), view.newestSeenRun)) {
+        showRun(snapshot, workbench, run);
     }
     return snapshot;
 }
 
 Snapshot snapshotOfRun(Workbench& workbench, const ViewState& view, RunId id) {
     Database& database = workbench.database();
-    const std::optional<RunRecord> record = findRun(database, id);
-    std::optional<GenerationRun> generation;
-    std::optional<RunId> probeRun = id;
-    if (record && record->kind == RunKind::Generate) {
-        generation = loadGeneration(database, id);
-        probeRun = generation->request.probeRun;
-    } else if (const auto latest = latestGeneration(database, id)) {
-        generation = loadGeneration(database, *latest);
-    }
-
-    // An unsteered answer from the command line has no probe run of its own.
-    Snapshot snapshot = emptySnapshot(workbench, view);
-    snapshot.probes = probeRun ? workbench.probeRun(*probeRun) : workbench.latestProbeRun();
-    if (snapshot.probes && snapshot.probes->id != view.probeRun) {
-        snapshot.view.startOn(*snapshot.probes);
-    }
-    // Another model's answers do not belong under this heatmap.
-    if (generation && snapshot.probes &&
-        record->modelFingerprint == snapshot.probes->modelFingerprint) {
-        show(snapshot, *generation);
+    // For a run that does not exist, the workbench words the error.
+    const RunRecord record = findRun(database, id).value_or(RunRecord{.id = id});
+    Snapshot snapshot = restored(workbench, view);
+    showRun(snapshot, workbench, record);
+    if (const auto latest = latestGeneration(database, id)) {
+        show(snapshot, loadGeneration(database, *latest));
     }
     return snapshot;
 }
 
 void rememberView(Workbench& workbench, const ViewState& view) {
     if (!workbench.session().readOnly()) {
+        const std::vector<RunRecord> results = resultsAfter(workbench.database(), 0);
         ViewState seen = view;
-        seen.newestSeenRun = newestResult(workbench.database());
+        seen.newestSeenRun = results.empty() ? 0 : results.back().id;
         storeViewState(workbench.database(), seen);
     }
 }

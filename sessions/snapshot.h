@@ -14,11 +14,14 @@ struct Snapshot {
     ViewState view;
     ProbeRunPtr probes; ///< Null if nothing was probed.
     std::optional<GenerationRun> generation;
+    /// Null if there is none to show. The sweep is of `probes`; the evaluation may be of none.
+    EvaluationRunPtr evaluation;
+    SweepRunPtr sweep;
 };
 
 /// The session as the window left it, or its latest runs where there are newer ones.
 Snapshot takeSnapshot(Workbench& workbench);
-/// The session with one probe or generate run on show, and the controls set as that run had them.
+/// The session with one run on show, and the controls set as that run had them.
 Snapshot snapshotOfRun(Workbench& workbench, const ViewState& view, RunId id);
 
 /// Does nothing if the session cannot be written.

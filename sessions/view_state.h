@@ -1,12 +1,18 @@
 #pragma once
 
 #include "core/probe/scatter.h"
+#include "sessions/evaluation_controls.h"
 #include "sessions/results.h"
 
 #include <optional>
 #include <string>
 
 namespace headway {
+
+enum class EvaluatePage { Scores, Review, Sweep, Points };
+constexpr auto enumNames(EvaluatePage /*tag*/) {
+    return std::array{"scores", "review", "sweep", "points"};
+}
 
 /// What the window's controls were set to, so that a reopened session looks as it was left.
 struct ViewState {
@@ -27,6 +33,13 @@ struct ViewState {
     PromptTemplate form = PromptTemplate::Qa;
     Decoding decoding;
 
+    std::optional<RunId> evaluationRun;
+    std::optional<RunId> sweepRun;
+    EvaluationControls evaluation;
+    EvaluatePage page = EvaluatePage::Scores;
+    std::optional<Method> method; ///< Beside the baseline; if empty, the evaluation's main one.
+    Metric categoryMetric = Metric::Mc1;
+
     bool operator==(const ViewState&) const = default;
 
     /// Turns to another probe run, and forgets what referred to the heads of the last one.
@@ -34,6 +47,9 @@ struct ViewState {
         probeRun = run.id;
         form = run.naturalTemplate();
         generationRun.reset();
+        evaluationRun.reset();
+        sweepRun.reset();
+        evaluation.heads.clear();
         selected.reset();
         steering.topK.reset();
         steering.picked.clear();

@@ -14,6 +14,14 @@
 namespace headway {
 namespace {
 
+template <typename... Values>
+SQLite::Statement selectRuns(Database& database, const std::string& which,
+                             const Values&... values) {
+    const std::string sql =
+        "SELECT *, id IN (SELECT run FROM sweeps) AS has_grid FROM runs " + which;
+    return query(database, sql.c_str(), values...);
+}
+
 std::string hostName() {
     std::array<char, 256> name{};
     ::gethostname(name.data(), name.size() - 1);
@@ -47,6 +55,7 @@ RunRecord readRecord(const SQLite::Statement& row) {
         .dataFingerprint = row.getColumn("data_fingerprint").getString(),
         .productVersion = row.getColumn("product_version").getString(),
         .summary = row.getColumn("summary").getString(),
+        .hasGrid = row.getColumn("has_grid").getInt() != 0,
     };
     if (record.status == RunStatus::Running &&
         hasDied(row.getColumn("host").getString(), row.getColumn("process").getInt())) {
@@ -66,17 +75,17 @@ std::vector<RunRecord> readRecords(SQLite::Statement rows) {
 } // namespace
 
 std::vector<RunRecord> listRuns(Database& database) {
-    return readRecords(query(database, "SELECT * FROM runs ORDER BY id"));
+    return readRecords(selectRuns(database, "ORDER BY id"));
 }
 
 std::optional<RunRecord> findRun(Database& database, RunId id) {
-    SQLite::Statement row = query(database, "SELECT * FROM runs WHERE id = ?", id);
+    SQLite::Statement row = selectRuns(database, "WHERE id = ?", id);
     return row.executeStep() ? std::optional(readRecord(row)) : std::nullopt;
 }
 
 void markInterruptedRuns(Database& database) {
     for (const RunRecord& run :
-         readRecords(query(database, "SELECT * FROM runs WHERE status = ?", RunStatus::Running))) {
+         readRecords(selectRuns(database, "WHERE status = ?", RunStatus::Running))) {
         if (run.status == RunStatus::Interrupted) {
             execute(
                 database,
