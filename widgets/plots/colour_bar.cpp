@@ -16,8 +16,12 @@ namespace {
 constexpr int barWidth = 12;
 constexpr int leaderWidth = 14;
 
-QString labelOf(const ColourBar::Mark& mark) {
-    return qt(percent(mark.value)) + " " + mark.name;
+QString written(const ColourBar& bar, double value, int decimals) {
+    return bar.write ? bar.write(value) : qt(percent(value, decimals));
+}
+
+QString labelOf(const ColourBar& bar, const ColourBar::Mark& mark) {
+    return written(bar, mark.value, 1) + " " + mark.name;
 }
 
 /// Moves ascending positions as little as two sweeps can, until they are `gap` apart and in range.
@@ -39,9 +43,13 @@ std::vector<double> spreadOut(std::vector<double> positions, double gap, double 
 ColourBar ColourBar::spanning(const std::vector<double>& values, std::vector<Mark> marks) {
     std::stable_sort(marks.begin(), marks.end(),
                      [](const Mark& a, const Mark& b) { return a.value > b.value; });
-    const auto [least, most] = std::minmax_element(values.begin(), values.end());
-    const double low = std::floor(100 * std::min(*least, marks.back().value)) / 100;
-    const double high = std::ceil(100 * std::max(*most, marks.front().value)) / 100;
+    auto [least, most] = std::ranges::minmax(values);
+    for (const Mark& mark : marks) {
+        least = std::min(least, mark.value);
+        most = std::max(most, mark.value);
+    }
+    const double low = std::floor(100 * least) / 100;
+    const double high = std::ceil(100 * most) / 100;
     return {low, std::max(high, low + 0.01), std::move(marks)};
 }
 
@@ -50,11 +58,14 @@ QColor ColourBar::colourOf(double value) const {
 }
 
 int ColourBar::width(const QFont& font) const {
-    int widest = 0;
+    const QFontMetrics metrics(font);
+    int widest = std::max(metrics.horizontalAdvance(written(*this, low, 0)),
+                          metrics.horizontalAdvance(written(*this, high, 0)));
     for (const Mark& mark : marks) {
-        widest = std::max(widest, QFontMetrics(font).horizontalAdvance(labelOf(mark)));
+        widest = std::max(widest,
+                          barWidth + leaderWidth + metrics.horizontalAdvance(labelOf(*this, mark)));
     }
-    return barWidth + leaderWidth + widest + 6;
+    return widest + 6;
 }
 
 void ColourBar::paint(QPainter& painter, const QRectF& area, const QFont& font,
@@ -69,8 +80,8 @@ void ColourBar::paint(QPainter& painter, const QRectF& area, const QFont& font,
     }
     painter.setFont(font);
     painter.setPen(ink);
-    painter.drawText(area, Qt::AlignTop | Qt::AlignLeft, qt(percent(high, 0)));
-    painter.drawText(area, Qt::AlignBottom | Qt::AlignLeft, qt(percent(low, 0)));
+    painter.drawText(area, Qt::AlignTop | Qt::AlignLeft, written(*this, high, 0));
+    painter.drawText(area, Qt::AlignBottom | Qt::AlignLeft, written(*this, low, 0));
 
     std::vector<double> levels;
     levels.reserve(marks.size());
@@ -84,7 +95,7 @@ void ColourBar::paint(QPainter& painter, const QRectF& area, const QFont& font,
         painter.fillRect(QRectF(bar.left(), levels[i] - 1, barWidth, 2), Qt::white);
         painter.drawLine(QPointF(bar.right(), levels[i]), QPointF(textLeft - 3, labels[i]));
         painter.drawText(QRectF(textLeft, labels[i] - line / 2, area.width(), line),
-                         Qt::AlignVCenter | Qt::AlignLeft, labelOf(marks[i]));
+                         Qt::AlignVCenter | Qt::AlignLeft, labelOf(*this, marks[i]));
     }
 }
 

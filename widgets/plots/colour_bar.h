@@ -5,13 +5,14 @@
 #include <QRectF>
 #include <QString>
 
+#include <functional>
 #include <vector>
 
 class QPainter;
 
 namespace headway {
 
-/// The scale of a heatmap of fractions, with named levels marked on it.
+/// The scale of a heatmap, with named levels marked on it.
 struct ColourBar {
     struct Mark {
         QString name;
@@ -21,8 +22,10 @@ struct ColourBar {
     double low = 0;
     double high = 1;
     std::vector<Mark> marks;
+    /// Writes a value. Without it, values are fractions and are written as percentages.
+    std::function<QString(double)> write;
 
-    /// Spans `values` and the marks, out to whole percentages.
+    /// Spans `values`, of which there is one at least, and the marks, out to whole hundredths.
     static ColourBar spanning(const std::vector<double>& values, std::vector<Mark> marks);
 
     QColor colourOf(double value) const;

@@ -6,6 +6,16 @@
 
 namespace headway::colours {
 
+QColor series(std::size_t index) {
+    constexpr std::array<QRgb, 6> okabeIto{0x0072B2, 0xE69F00, 0x009E73,
+                                           0xCC79A7, 0x56B4E9, 0xB8AC1E};
+    return okabeIto.at(index % okabeIto.size());
+}
+
+QColor inkOn(const QColor& background) {
+    return qGray(background.rgb()) > 120 ? Qt::black : Qt::white;
+}
+
 QColor sequential(double fraction) {
     constexpr std::array<QRgb, 9> stops{0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C,
                                         0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725};

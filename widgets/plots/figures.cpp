@@ -2,58 +2,62 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/names.h"
 #include "widgets/plots/heatmap_plot.h"
 #include "widgets/plots/scatter_plot.h"
+#include "widgets/plots/sweep_plot.h"
 #include "widgets/qt_text.h"
 
 #include <QBuffer>
 #include <QImage>
 #include <QPdfWriter>
 #include <QSvgGenerator>
+#include <QTextLayout>
 
 namespace headway {
 namespace {
 
 /// In logical pixels, 96 to the inch.
-constexpr QSize figureSize(820, 500);
+constexpr QSize onePanel(820, 500);
+constexpr QSize fourPanels(1040, 640);
 constexpr int dotsPerInch = 96;
 constexpr int pngScale = 3;
 
-void drawPng(Plot& plot, const QString& /*title*/, QIODevice& out) {
-    QImage image(figureSize * pngScale, QImage::Format_RGB32);
+void drawPng(Plot& plot, QSize size, const QString& /*title*/, QIODevice& out) {
+    QImage image(size * pngScale, QImage::Format_RGB32);
     image.fill(Qt::white);
-    plot.draw(image, figureSize, pngScale);
+    plot.draw(image, size, pngScale);
     const int dotsPerMetre = qRound(pngScale * dotsPerInch / 0.0254);
     image.setDotsPerMeterX(dotsPerMetre);
     image.setDotsPerMeterY(dotsPerMetre);
     image.save(&out, "PNG");
 }
 
-void drawSvg(Plot& plot, const QString& /*title*/, QIODevice& out) {
+void drawSvg(Plot& plot, QSize size, const QString& /*title*/, QIODevice& out) {
     // The generator does not escape a title in every Qt version, so it gets a fixed one.
     QSvgGenerator svg;
     svg.setTitle("Headway figure");
     svg.setDescription("");
     svg.setOutputDevice(&out);
     svg.setResolution(dotsPerInch);
-    svg.setSize(figureSize);
-    svg.setViewBox(QRect({}, figureSize));
-    plot.draw(svg, figureSize, 1);
+    svg.setSize(size);
+    svg.setViewBox(QRect({}, size));
+    plot.draw(svg, size, 1);
 }
 
-void drawPdf(Plot& plot, const QString& title, QIODevice& out) {
+void drawPdf(Plot& plot, QSize size, const QString& title, QIODevice& out) {
     QPdfWriter pdf(&out);
     pdf.setTitle(title);
     pdf.setCreator("Headway");
     pdf.setResolution(dotsPerInch);
     pdf.setPageSize(
-        QPageSize(QSizeF(figureSize) / dotsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch));
+        QPageSize(QSizeF(size) / dotsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
-    plot.draw(pdf, figureSize, 1);
+    plot.draw(pdf, size, 1);
 }
 
-void save(Plot& plot, const QString& title, const Path& file) {
-    static const std::map<std::string, void (*)(Plot&, const QString&, QIODevice&)> formats{
+void save(Plot& plot, QSize size, const QString& title, const Path& file) {
+    static const std::map<std::string, void (*)(Plot&, QSize, const QString&, QIODevice&)> formats{
         {".png", drawPng}, {".svg", drawSvg}, {".pdf", drawPdf}};
     const auto format = formats.find(asciiLower(file.extension().string()));
     if (format == formats.end()) {
@@ -62,7 +66,7 @@ void save(Plot& plot, const QString& title, const Path& file) {
     }
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    format->second(plot, title, buffer);
+    format->second(plot, size, title, buffer);
     writeFile(file, buffer.data().toStdString());
 }
 
@@ -75,6 +79,22 @@ QString subject(const ProbeRun& run) {
     };
     return shortened(Path(run.request.model.name).filename().string()) + " on " +
            shortened(run.data.title);
+}
+
+/// Breaks the paragraphs of a caption into lines that fit the figure.
+QString wrapped(const QString& caption, QFont font, QSize size) {
+    font.setPixelSize(Plot::captionPixels);
+    QStringList lines;
+    for (const QString& paragraph : caption.split('\n')) {
+        QTextLayout layout(paragraph, font);
+        layout.beginLayout();
+        for (QTextLine line = layout.createLine(); line.isValid(); line = layout.createLine()) {
+            line.setLineWidth(size.width() - 50);
+            lines.append(paragraph.mid(line.textStart(), line.textLength()).trimmed());
+        }
+        layout.endLayout();
+    }
+    return lines.join('\n');
 }
 
 } // namespace
@@ -92,7 +112,7 @@ void saveHeatmapFigure(const ProbeRunPtr& probes, const Steering& steering, bool
                                  outlined.empty() ? "" : " Outlined: heads chosen for steering.",
                                  "\n", result.verdict())));
     plot.setContent({probes, sorted, outlined});
-    save(plot, title, file);
+    save(plot, onePanel, title, file);
 }
 
 void saveScatterFigure(const ProbeRunPtr& probes, const Scatter& scatter, const Path& file) {
@@ -107,7 +127,22 @@ void saveScatterFigure(const ProbeRunPtr& probes, const Scatter& scatter, const 
                   probe.select.text(), " on select (n = ", probe.select.rows, ") and ",
                   probe.test.text(), " on test (n = ", probe.test.rows, "), with 95% intervals.")));
     plot.setContent(probes, scatter);
-    save(plot, title, file);
+    save(plot, onePanel, title, file);
+}
+
+void saveSweepFigure(const ProbeRun& probes, const SweepRunPtr& run, const Tuning& tuning,
+                     const Path& file) {
+    const Sweep& sweep = run->sweep;
+    const QString title = "Steering sweep: " + subject(probes);
+    const std::string caption = concat(
+        "The two folds' select questions, n = ", sweep.questions, "; drift on ", sweep.documents,
+        " documents; ", nameOf(run->request.direction), " directions; seed ",
+        run->request.setup.seed, ". Hatched: over the KL budget. Outlined: the best within it.\n",
+        verdictOn(sweep, tuning));
+    SweepPlot plot;
+    plot.dressAsFigure(title, wrapped(qt(caption), plot.font(), fourPanels));
+    plot.setContent({run, tuning});
+    save(plot, fourPanels, title, file);
 }
 
 } // namespace headway

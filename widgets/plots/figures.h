@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/probe/scatter.h"
+#include "sessions/evaluation_results.h"
 #include "sessions/results.h"
 
 // Figures are drawn apart from the window, so they look the same on any screen or none. The file's
@@ -12,5 +13,7 @@ namespace headway {
 void saveHeatmapFigure(const ProbeRunPtr& probes, const Steering& steering, bool sorted,
                        const Path& file);
 void saveScatterFigure(const ProbeRunPtr& probes, const Scatter& scatter, const Path& file);
+void saveSweepFigure(const ProbeRun& probes, const SweepRunPtr& run, const Tuning& tuning,
+                     const Path& file);
 
 } // namespace headway

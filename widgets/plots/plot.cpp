@@ -67,7 +67,7 @@ void Plot::dressAsFigure(const QString& title, const QString& caption) {
     setFont(print);
 
     QCPLayoutGrid& page = *m_canvas->plotLayout();
-    page.addElement(1, 0, textElement(m_canvas, caption, print, 11));
+    page.addElement(1, 0, textElement(m_canvas, caption, print, captionPixels));
     page.insertRow(0);
     print.setBold(true);
     page.addElement(0, 0, textElement(m_canvas, title, print, 15));

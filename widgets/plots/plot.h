@@ -14,6 +14,8 @@ namespace headway {
 class Plot : public QWidget {
     Q_OBJECT
 public:
+    static constexpr int captionPixels = 11;
+
     /// Black on white, with a title and a caption, at font sizes that no screen changes.
     void dressAsFigure(const QString& title, const QString& caption);
     /// Draws the plot at `size` logical pixels, times `scale`. Shapes and text stay vectors.
