@@ -1,14 +1,56 @@
 #include "widgets/controls/number_slider.h"
 
+#include "widgets/plots/colours.h"
+#include "widgets/qt_text.h"
+
 #include <QDoubleSpinBox>
 #include <QEvent>
 #include <QHBoxLayout>
+#include <QPainter>
 #include <QSlider>
+#include <QStyleOptionSlider>
+
+#include <algorithm>
 
 namespace headway {
 
+class MarkedSlider : public QSlider {
+public:
+    MarkedSlider() : QSlider(Qt::Horizontal) {}
+
+    std::optional<double> mark; ///< In steps.
+
+protected:
+    void paintEvent(QPaintEvent* event) override {
+        QSlider::paintEvent(event);
+        if (!mark) {
+            return;
+        }
+        QStyleOptionSlider option;
+        initStyleOption(&option);
+        const auto handleAt = [&](int position) {
+            option.sliderPosition = position;
+            return QRectF(style()->subControlRect(QStyle::CC_Slider, &option,
+                                                  QStyle::SC_SliderHandle, this))
+                .center()
+                .x();
+        };
+        const double share = std::clamp((*mark - minimum()) / (maximum() - minimum()), 0.0, 1.0);
+        const double end = handleAt(maximum());
+        const double from = std::lerp(handleAt(minimum()), end, share);
+        const double bottom = height();
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colours::steered);
+        painter.drawRect(QRectF(from, bottom - 3, end - from, 3));
+        painter.drawPolygon(
+            QPolygonF({{from - 5, bottom}, {from + 5, bottom}, {from, bottom - 9}}));
+    }
+};
+
 NumberSlider::NumberSlider(const QString& name, double step, int decimals)
-    : m_step(step), m_slider(new QSlider(Qt::Horizontal)), m_box(new QDoubleSpinBox) {
+    : m_step(step), m_slider(new MarkedSlider), m_box(new QDoubleSpinBox) {
     setObjectName(name);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
@@ -60,6 +102,16 @@ void NumberSlider::setValue(double value) {
 
 double NumberSlider::value() const {
     return m_box->value();
+}
+
+void NumberSlider::setMark(std::optional<double> from, const QString& meaning) {
+    m_slider->mark = from ? std::optional(*from / m_step) : std::nullopt;
+    m_slider->setToolTip(from ? plainTooltip(meaning) : QString());
+    m_slider->update();
+}
+
+std::optional<double> NumberSlider::mark() const {
+    return m_slider->mark ? std::optional(*m_slider->mark * m_step) : std::nullopt;
 }
 
 bool NumberSlider::eventFilter(QObject* watched, QEvent* event) {

@@ -2,10 +2,13 @@
 
 #include <QWidget>
 
+#include <optional>
+
 class QDoubleSpinBox;
-class QSlider;
 
 namespace headway {
+
+class MarkedSlider;
 
 /// A slider with a box that shows its number, and takes numbers beyond the slider's ends.
 class NumberSlider : public QWidget {
@@ -19,6 +22,9 @@ public:
     /// Emits nothing.
     void setValue(double value);
     double value() const;
+    /// Marks the slider from a number on, with a tooltip that says why.
+    void setMark(std::optional<double> from, const QString& meaning);
+    std::optional<double> mark() const;
 
 signals:
     /// On every move of the slider, and when a typed number is entered.
@@ -29,7 +35,7 @@ protected:
 
 private:
     double m_step;
-    QSlider* m_slider;
+    MarkedSlider* m_slider;
     QDoubleSpinBox* m_box;
 };
 
