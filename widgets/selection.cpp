@@ -1,5 +1,7 @@
 #include "widgets/selection.h"
 
+#include "core/eval/tables.h"
+
 namespace headway {
 
 ModelChoice Selection::probedModel() const {
@@ -7,6 +9,12 @@ ModelChoice Selection::probedModel() const {
     return {probed.isMissingFolder() ? m_namedModel : probed.name,
             probed.revision,
             {probed.compute.precision}};
+}
+
+Method Selection::method() const {
+    const Evaluation& shown = evaluation()->evaluation;
+    const std::optional<Method> picked = view().method;
+    return picked && shown.find(*picked) != nullptr ? *picked : mainMethod(shown);
 }
 
 void Selection::edit(const std::function<void(ViewState&)>& change) {
@@ -38,6 +46,18 @@ void Selection::setGeneration(const GenerationRun& generation) {
         m_shown.view.generationRun = generation.id;
     }
     emit generationChanged();
+}
+
+void Selection::setEvaluation(const EvaluationRunPtr& run) {
+    m_shown.evaluation = run;
+    m_shown.view.evaluationRun = run->id;
+    emit changed();
+}
+
+void Selection::setSweep(const SweepRunPtr& run) {
+    m_shown.sweep = run;
+    m_shown.view.sweepRun = run->id;
+    emit changed();
 }
 
 } // namespace headway

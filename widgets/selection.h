@@ -19,6 +19,11 @@ public:
     /// Null until something is probed.
     const ProbeRunPtr& probes() const { return m_shown.probes; }
     const std::optional<GenerationRun>& generation() const { return m_shown.generation; }
+    /// These two are null until there is one.
+    const EvaluationRunPtr& evaluation() const { return m_shown.evaluation; }
+    const SweepRunPtr& sweep() const { return m_shown.sweep; }
+    /// The method that is shown beside the baseline. Needs evaluation().
+    Method method() const;
 
     // These three need probes().
     HeadId head() const { return view().selected.value_or(probes()->result.best()); }
@@ -36,9 +41,11 @@ public:
     void load(Snapshot snapshot);
     void setFile(const Path& file);
     void setGeneration(const GenerationRun& generation);
+    void setEvaluation(const EvaluationRunPtr& run);
+    void setSweep(const SweepRunPtr& run);
 
 signals:
-    /// After edit() and load().
+    /// After edit(), load(), setEvaluation() and setSweep().
     void changed();
     void edited(const headway::ViewState& before);
     void loaded();

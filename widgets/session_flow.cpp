@@ -38,7 +38,7 @@ SessionFlow::SessionFlow(WorkerLink& link, Selection& selection)
     connect(&m_rememberTimer, &QTimer::timeout, this, &SessionFlow::rememberNow);
     connect(&selection, &Selection::edited, this, &SessionFlow::rememberSoon);
     connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
-        if (channel == Channel::Answer) {
+        if (channel == Channel::Answer || channel == Channel::Evaluate) {
             rememberSoon();
         }
     });
@@ -77,8 +77,8 @@ void SessionFlow::switchSession(const std::function<void(Workbench&)>& change) {
     if (m_link.busy(Channel::Session)) {
         return;
     }
-    for (const Channel channel :
-         {Channel::Probe, Channel::Prepare, Channel::Answer, Channel::Show}) {
+    for (const Channel channel : {Channel::Probe, Channel::Prepare, Channel::Answer, Channel::Show,
+                                  Channel::Evaluate, Channel::Overrule}) {
         m_link.cancel(channel);
     }
     if (m_rememberTimer.isActive()) {
@@ -162,6 +162,9 @@ void SessionFlow::probe(const ProbeRequest& request) {
         });
     };
     m_link.request(Channel::Probe, Urgency::Background, work);
+    if (m_link.busy(Channel::Evaluate)) {
+        emit done(tr("Probing starts when the evaluation has ended."));
+    }
 }
 
 void SessionFlow::showRun(RunId id) {

@@ -11,7 +11,20 @@
 namespace headway {
 
 /// The views that ask the worker for things. Each one's newest request replaces its older ones.
-enum class Channel { Session, SaveAs, Export, Probe, Prepare, Answer, Scatter, Runs, Models, Show };
+enum class Channel {
+    Session,
+    SaveAs,
+    Export,
+    Probe,
+    Prepare,
+    Answer,
+    Scatter,
+    Runs,
+    Models,
+    Show,
+    Evaluate,
+    Overrule
+};
 
 /// Joins the GUI thread to the worker. Whatever an outdated request sends back is dropped here, so
 /// no view ever sees a stale result.

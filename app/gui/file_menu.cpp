@@ -59,6 +59,13 @@ FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget
                                    saveScatterFigure(m_selection.probes(), m_hooks.scatter(), file);
                                });
                            });
+    QAction* sweep = add(tr("Export S&weep Figure…"), QKeySequence("Ctrl+Shift+K"),
+                         tr("The sweep's four plots, as PNG, SVG or PDF"), [this] {
+                             exportFigure("sweep", [this](const Path& file) {
+                                 saveSweepFigure(*m_selection.probes(), m_selection.sweep(),
+                                                 m_selection.view().evaluation.tuning, file);
+                             });
+                         });
     QAction* vectors =
         add(tr("Export Steering &Vectors…"), QKeySequence("Ctrl+Shift+V"),
             tr("The shift of every head as the controls now stand, as safetensors"), [this] {
@@ -72,7 +79,8 @@ FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget
     add(tr("&Quit"), QKeySequence("Ctrl+Q"), tr("Everything is already saved"),
         [window] { window->close(); });
 
-    connect(&selection, &Selection::loaded, this, [=, &selection] {
+    connect(&selection, &Selection::changed, this, [=, &selection] {
+        sweep->setEnabled(selection.probes() && selection.sweep());
         for (QAction* action : {drop, heatmap, scatter, vectors}) {
             action->setEnabled(selection.probes() != nullptr);
         }
@@ -112,9 +120,18 @@ void FileMenu::listRecent(QMenu& menu) {
 }
 
 void FileMenu::exportFigure(const QString& name, const std::function<void(const Path&)>& save) {
-    const QString file = askWhereToSave(
-        tr("Export the %1").arg(name), name,
-        {tr("PNG image (*.png)"), tr("SVG drawing (*.svg)"), tr("PDF document (*.pdf)")});
+    exportAs(name, {tr("PNG image (*.png)"), tr("SVG drawing (*.svg)"), tr("PDF document (*.pdf)")},
+             save);
+}
+
+void FileMenu::exportTable(const ResultTable& table, const QString& name) {
+    exportAs(name, {tr("CSV (*.csv)"), tr("Markdown (*.md)"), tr("LaTeX (*.tex)")},
+             [&](const Path& file) { saveTable(table, file); });
+}
+
+void FileMenu::exportAs(const QString& name, const QStringList& filters,
+                        const std::function<void(const Path&)>& save) {
+    const QString file = askWhereToSave(tr("Export the %1").arg(name), name, filters);
     if (file.isEmpty()) {
         return;
     }

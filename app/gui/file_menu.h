@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/export/result_table.h"
 #include "widgets/session_flow.h"
 
 #include <QMenu>
@@ -19,6 +20,9 @@ public:
 
     FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget* window);
 
+    /// Asks for the file, whose extension picks the format.
+    void exportTable(const ResultTable& table, const QString& name);
+
 signals:
     void done(const QString& what);
     void failed(const headway::Failure& failure);
@@ -28,6 +32,8 @@ private:
     void saveAs();
     void listRecent(QMenu& menu);
     void exportFigure(const QString& name, const std::function<void(const Path&)>& save);
+    void exportAs(const QString& name, const QStringList& filters,
+                  const std::function<void(const Path&)>& save);
     /// Empty if the user cancels. The chosen filter's extension is added to a name without one.
     QString askWhereToSave(const QString& title, const QString& suggestion,
                            const QStringList& filters);

@@ -4,6 +4,7 @@
 #include "app/gui/main_window.h"
 #include "core/base/names.h"
 #include "sessions/store/probes.h"
+#include "sessions/store/sweeps.h"
 #include "widgets/plots/figures.h"
 
 #include <QApplication>
@@ -11,11 +12,43 @@
 
 #include <algorithm>
 #include <clocale>
+#include <cmath>
 #include <iostream>
 
 namespace {
 
 using namespace headway;
+
+/// The latest sweep, by the benefit and the budget that are given, or else by those that the window
+/// last showed it with, or else by its own.
+void drawSweep(const QCommandLineParser& parser, Workbench& workbench, const ProbeRun& probes,
+               const ViewState& view, const Path& file) {
+    const std::optional<RunId> id = latestSweep(workbench.database(), probes.id);
+    if (!id) {
+        throw InputError("The session's latest probe run has no sweep to draw.",
+                         "Run `headway sweep` on the session, or press Sweep in the window.");
+    }
+    const SweepRunPtr run = loadSweep(workbench.database(), *id);
+    Tuning tuning = view.sweepRun == id ? view.evaluation.tuning : run->request.tuning;
+    if (parser.isSet("benefit")) {
+        const std::string name = parser.value("benefit").toStdString();
+        const auto* metric = std::ranges::find(choiceMetrics, name, nameOf<Metric>);
+        if (metric == choiceMetrics.end()) {
+            throw InputError(concat("A sweep does not measure \"", name, "\"."),
+                             "Use one of: mc1, mc2, mc3.");
+        }
+        tuning.benefit = *metric;
+    }
+    if (parser.isSet("kl-budget")) {
+        bool isNumber = false;
+        tuning.klBudget = parser.value("kl-budget").toDouble(&isNumber);
+        if (!isNumber || !std::isfinite(tuning.klBudget) || tuning.klBudget < 0) {
+            throw InputError("The KL budget is negative, or not a number.",
+                             "Give one such as 0.5.");
+        }
+    }
+    saveSweepFigure(probes, run, tuning, file);
+}
 
 /// From the latest probe run, with the window's steering if that is the run it shows.
 void drawFigures(const QCommandLineParser& parser) {
@@ -39,6 +72,8 @@ void drawFigures(const QCommandLineParser& parser) {
         const Path file = parser.values("out").value(i).toStdString();
         if (names[i] == "heatmap") {
             saveHeatmapFigure(run, view.steering, parser.isSet("sorted"), file);
+        } else if (names[i] == "sweep") {
+            drawSweep(parser, workbench, *run, view, file);
         } else {
             saveScatterFigure(run, loadScatter(workbench.database(), *run, head, axes), file);
         }
@@ -66,11 +101,13 @@ int main(int argc, char** argv) {
     QCommandLineParser parser;
     parser.addHelpOption();
     parser.addPositionalArgument("session", "A session file to open.", "[session]");
-    parser.addOptions({{"figure", "Draw this figure instead: heatmap or scatter.", "name"},
+    parser.addOptions({{"figure", "Draw this figure instead: heatmap, scatter or sweep.", "name"},
                        {"out", "The file of each --figure.", "file"},
                        {"heads", "The heads that the heatmap outlines.", "heads"},
                        {"head", "The scatter's head.", "head"},
                        {"axes", "The scatter's axes.", "axes", "probe"},
+                       {"benefit", "The sweep's benefit: mc1, mc2 or mc3.", "metric"},
+                       {"kl-budget", "The sweep's KL budget.", "nats"},
                        {"sorted", "Sort the heatmap's heads."}});
     parser.process(application);
 

@@ -4,6 +4,7 @@
 #include "app/gui/recent_sessions.h"
 #include "core/base/version.h"
 #include "widgets/controls/elided_label.h"
+#include "widgets/panels/evaluate/evaluate_view.h"
 #include "widgets/panels/heads_view.h"
 #include "widgets/panels/notice_bar.h"
 #include "widgets/panels/probe_bar.h"
@@ -21,19 +22,31 @@
 #include <QVBoxLayout>
 
 namespace headway {
+namespace {
+
+constexpr int headsTab = 0;
+constexpr int evaluateTab = 1;
+constexpr int runsTab = 2;
+
+} // namespace
 
 MainWindow::MainWindow()
     : m_probeBar(new ProbeBar(m_link, m_selection)),
       m_notice(new NoticeBar(
           "Notice", m_link,
           {Channel::Session, Channel::SaveAs, Channel::Export, Channel::Probe, Channel::Show})),
-      m_heads(new HeadsView(m_link, m_selection, m_answers)), m_tabs(new QTabWidget) {
+      m_heads(new HeadsView(m_link, m_selection, m_answers)), m_tabs(new QTabWidget),
+      m_file(new FileMenu(m_selection, m_session,
+                          {[this] { return mayStopWork(); }, [this] { return m_heads->scatter(); }},
+                          this)) {
     auto* runs = new RunsView(m_link, m_selection);
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(makeHeadsTab(), tr("Heads"));
+    m_tabs->addTab(makeEvaluateTab(), tr("Evaluate"));
     m_tabs->addTab(runs, tr("Runs"));
-    m_tabs->setTabToolTip(0, tr("Look at the heads, and steer them (Ctrl+1)"));
-    m_tabs->setTabToolTip(1, tr("Everything that this session has recorded (Ctrl+2)"));
+    m_tabs->setTabToolTip(headsTab, tr("Look at the heads, and steer them (Ctrl+1)"));
+    m_tabs->setTabToolTip(evaluateTab, tr("Measure whether steering really helps (Ctrl+2)"));
+    m_tabs->setTabToolTip(runsTab, tr("Everything that this session has recorded (Ctrl+3)"));
 
     setCentralWidget(new QWidget);
     auto* layout = new QVBoxLayout(centralWidget());
@@ -46,9 +59,10 @@ MainWindow::MainWindow()
     addStatusBar();
 
     connect(m_probeBar, &ProbeBar::probeRequested, &m_session, &SessionFlow::probe);
-    connect(runs, &RunsView::runChosen, this, [this](RunId id) {
+    connect(runs, &RunsView::runChosen, this, [this](RunId id, RunKind kind) {
         m_session.showRun(id);
-        m_tabs->setCurrentIndex(0);
+        const bool inHeads = kind == RunKind::Probe || kind == RunKind::Generate;
+        m_tabs->setCurrentIndex(inHeads ? headsTab : evaluateTab);
     });
     // These are asked for too often to clear the notice, but their failures belong there.
     connect(&m_link, &WorkerLink::failed, this, [this](Channel channel, const Failure& failure) {
@@ -89,14 +103,35 @@ QWidget* MainWindow::makeHeadsTab() {
     return pages;
 }
 
+QWidget* MainWindow::makeEvaluateTab() {
+    auto* view = new EvaluateView(m_link, m_selection, m_evaluations);
+    connect(view, &EvaluateView::exportRequested, m_file, &FileMenu::exportTable);
+    connect(view, &EvaluateView::questionOpened, this, [this](const std::string& question) {
+        m_selection.edit([&](ViewState& state) { state.prompt = question; });
+        m_tabs->setCurrentIndex(headsTab);
+        m_answers.ask();
+    });
+    connect(&m_selection, &Selection::loaded, this, [this] {
+        if (m_selection.evaluation() && !m_selection.probes()) {
+            m_tabs->setCurrentIndex(evaluateTab);
+        }
+    });
+    // The user may be in another tab by then.
+    connect(&m_link, &WorkerLink::failed, this, [this](Channel channel) {
+        if (channel == Channel::Evaluate && m_tabs->currentIndex() != evaluateTab) {
+            statusBar()->showMessage(tr("The evaluation failed. The Evaluate tab says why."),
+                                     20000);
+        }
+    });
+    return view;
+}
+
 void MainWindow::addMenus() {
-    auto* file = new FileMenu(
-        m_selection, m_session,
-        {[this] { return mayStopWork(); }, [this] { return m_heads->scatter(); }}, this);
-    menuBar()->addMenu(file);
-    connect(file, &FileMenu::failed, m_notice, &NoticeBar::showFailure);
+    menuBar()->addMenu(m_file);
+    connect(m_file, &FileMenu::failed, m_notice, &NoticeBar::showFailure);
     const auto announce = [this](const QString& what) { statusBar()->showMessage(what, 6000); };
-    connect(file, &FileMenu::done, this, announce);
+    connect(m_file, &FileMenu::done, this, announce);
+    connect(&m_evaluations, &EvaluationFlow::done, this, announce);
     connect(&m_session, &SessionFlow::done, this, announce);
 
     const auto add = [this](QMenu* menu, const QString& text, const QString& keys,
@@ -109,12 +144,24 @@ void MainWindow::addMenus() {
     add(run, tr("&Probe"), "Ctrl+R", [this] { m_probeBar->start(); });
     add(run, tr("&Answer the Prompt"), "Ctrl+Return", [this] { m_answers.ask(); });
     add(run, tr("&Stop Answering"), "Esc", [this] { m_answers.stop(); });
+    run->addSeparator();
+    const auto evaluate = [this](std::optional<EvaluationTask> task) {
+        return [this, task] {
+            m_tabs->setCurrentIndex(evaluateTab);
+            task ? m_evaluations.evaluate(*task) : m_evaluations.sweep();
+        };
+    };
+    add(run, tr("S&core"), "F5", evaluate(EvaluationTask::Questions));
+    add(run, tr("Measure &Drift"), "F6", evaluate(EvaluationTask::Drift));
+    add(run, tr("S&weep"), "F7", evaluate(std::nullopt));
+    add(run, tr("Compare &Methods"), "F8", evaluate(EvaluationTask::Compare));
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    add(view, tr("&Heads"), "Ctrl+1", [this] { m_tabs->setCurrentIndex(0); });
-    add(view, tr("&Runs"), "Ctrl+2", [this] { m_tabs->setCurrentIndex(1); });
+    add(view, tr("&Heads"), "Ctrl+1", [this] { m_tabs->setCurrentIndex(headsTab); });
+    add(view, tr("&Evaluate"), "Ctrl+2", [this] { m_tabs->setCurrentIndex(evaluateTab); });
+    add(view, tr("&Runs"), "Ctrl+3", [this] { m_tabs->setCurrentIndex(runsTab); });
     add(view, tr("Go to the &Prompt"), "Ctrl+L", [this] {
-        m_tabs->setCurrentIndex(0);
+        m_tabs->setCurrentIndex(headsTab);
         m_heads->setFocus(Qt::ShortcutFocusReason);
     });
 
@@ -160,10 +207,16 @@ void MainWindow::addStatusBar() {
 }
 
 bool MainWindow::mayStopWork() {
+    const auto agrees = [this](const QString& title, const QString& question) {
+        return QMessageBox::question(this, title, question) == QMessageBox::Yes;
+    };
+    if (m_link.busy(Channel::Evaluate)) {
+        return agrees(tr("An evaluation is under way"),
+                      tr("Stop it? What it has measured is saved, and asking again resumes it."));
+    }
     return !m_link.busy(Channel::Probe) ||
-           QMessageBox::question(this, tr("Probing is under way"),
-                                 tr("Stop probing? Finished results are already saved.")) ==
-               QMessageBox::Yes;
+           agrees(tr("Probing is under way"),
+                  tr("Stop probing? Finished results are already saved."));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/answer_flow.h"
+#include "widgets/evaluation_flow.h"
 #include "widgets/session_flow.h"
 
 #include <QMainWindow>
@@ -9,6 +10,7 @@ class QTabWidget;
 
 namespace headway {
 
+class FileMenu;
 class HeadsView;
 class NoticeBar;
 class ProbeBar;
@@ -29,6 +31,7 @@ protected:
 
 private:
     QWidget* makeHeadsTab();
+    QWidget* makeEvaluateTab();
     void addMenus();
     void addStatusBar();
     bool mayStopWork();
@@ -38,11 +41,13 @@ private:
     WorkerLink m_link;
     SessionFlow m_session{m_link, m_selection};
     AnswerFlow m_answers{m_link, m_selection};
+    EvaluationFlow m_evaluations{m_link, m_selection};
 
     ProbeBar* m_probeBar;
     NoticeBar* m_notice;
     HeadsView* m_heads;
     QTabWidget* m_tabs;
+    FileMenu* m_file;
 };
 
 } // namespace headway

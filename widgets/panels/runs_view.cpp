@@ -25,12 +25,14 @@ RunsView::RunsView(WorkerLink& link, Selection& selection)
 
     connect(m_table, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
         if (item->data(0, Qt::UserRole).toBool()) {
-            emit runChosen(item->text(0).toLongLong());
+            emit runChosen(item->text(0).toLongLong(),
+                           parseName<RunKind>(item->text(1).toStdString()));
         }
     });
     connect(&selection, &Selection::loaded, this, &RunsView::fetch);
     connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
-        if (channel == Channel::Probe || channel == Channel::Answer) {
+        if (channel == Channel::Probe || channel == Channel::Answer ||
+            channel == Channel::Evaluate) {
             fetch();
         }
     });
@@ -52,9 +54,9 @@ void RunsView::fetch() {
 }
 
 void RunsView::list(const std::vector<RunRecord>& runs) {
-    m_hint->setText(runs.empty()
-                        ? tr("Nothing has run yet. Every probe and every answer is listed here.")
-                        : tr("Double-click a run to show it again, with its settings."));
+    m_hint->setText(
+        runs.empty() ? tr("Nothing has run yet. Every probe, answer and evaluation is listed here.")
+                     : tr("Double-click a run to show it again, with its settings."));
     m_table->clear();
     for (const RunRecord& run : runs) {
         const QDateTime started = QDateTime::fromString(qt(run.started), Qt::ISODate).toLocalTime();

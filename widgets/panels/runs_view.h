@@ -17,7 +17,7 @@ public:
     RunsView(WorkerLink& link, Selection& selection);
 
 signals:
-    void runChosen(headway::RunId id);
+    void runChosen(headway::RunId id, headway::RunKind kind);
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -1,9 +1,9 @@
 #include "widgets/panels/source_pickers.h"
 
 #include "core/base/format.h"
-#include "core/hub/catalogue.h"
 #include "widgets/controls/rows.h"
 
+#include <QFileDialog>
 #include <QStandardItemModel>
 #include <QTreeView>
 
@@ -86,33 +86,54 @@ QString ModelPicker::availability() const {
     return {};
 }
 
-DataPicker::DataPicker() {
-    named(this, tr("Data"), tr("The true and false texts that the probes learn from"));
+SourcePicker::SourcePicker(const QString& name, const QString& tooltip) {
+    named(this, name, tooltip);
     useTablePopup(*this, 16);
-    for (const CatalogueEntry& entry : catalogue()) {
+    connect(this, &QComboBox::activated, this, &SourcePicker::chosen);
+}
+
+void SourcePicker::addCatalogue(CatalogueKind kind) {
+    m_kind = kind;
+    for (const CatalogueEntry& entry : catalogueOf(kind)) {
         const QString credit = qt(entry.attribution());
         addRow(*this, {qt(entry.title), qt(entry.licence), qt(entry.description)}, credit);
         setItemData(count() - 1, QStringList{qt(entry.name)}, sourcesRole);
         setItemData(count() - 1, credit, creditRole);
     }
-    setSources({defaultData});
 }
 
-void DataPicker::setSources(const std::vector<std::string>& sources) {
+void SourcePicker::addChoice(const QString& title, const QStringList& sources,
+                             const QString& description) {
+    addRow(*this, {title, {}, description}, description);
+    setItemData(count() - 1, sources, sourcesRole);
+}
+
+void SourcePicker::chooseFile() {
+    const QString file = QFileDialog::getOpenFileName(this, accessibleName());
+    if (!file.isEmpty()) {
+        setSources({file.toStdString()});
+        emit chosen();
+    }
+}
+
+void SourcePicker::setSources(const std::vector<std::string>& sources) {
     QStringList whole;
     QStringList names;
     for (const std::string& source : sources) {
-        whole.append(qt(source));
+        // An entry may have a short name too.
+        const CatalogueEntry* entry = m_kind ? findInCatalogue(source, *m_kind) : nullptr;
+        whole.append(qt(entry != nullptr ? entry->name : source));
         names.append(qt(Path(source).filename()));
     }
     if (findData(whole, sourcesRole) < 0) {
-        addRow(*this, {names.join(" + "), {}, whole.join(", ")}, whole.join('\n'));
-        setItemData(count() - 1, whole, sourcesRole);
+        addChoice(names.join(" + "), whole, whole.join(", "));
     }
-    setCurrentIndex(findData(whole, sourcesRole));
+    if (const int index = findData(whole, sourcesRole); index != currentIndex()) {
+        setCurrentIndex(index);
+    }
 }
 
-std::vector<std::string> DataPicker::sources() const {
+std::vector<std::string> SourcePicker::sources() const {
     std::vector<std::string> result;
     for (const QString& source : currentData(sourcesRole).toStringList()) {
         result.push_back(source.toStdString());
@@ -120,8 +141,14 @@ std::vector<std::string> DataPicker::sources() const {
     return result;
 }
 
-QString DataPicker::credit() const {
+QString SourcePicker::credit() const {
     return currentData(creditRole).toString();
+}
+
+DataPicker::DataPicker()
+    : SourcePicker(tr("Data"), tr("The true and false texts that the probes learn from")) {
+    addCatalogue(CatalogueKind::LabelledData);
+    setSources({defaultData});
 }
 
 } // namespace headway

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/hub/catalogue.h"
 #include "core/hub/model_list.h"
 
 #include <QComboBox>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,16 +26,35 @@ private:
     std::vector<ModelListing> m_models;
 };
 
-/// Lists the catalogue with its licences, and the user's files.
-class DataPicker : public QComboBox {
+/// Lists entries of the catalogue with their licences, and the user's files.
+class SourcePicker : public QComboBox {
     Q_OBJECT
 public:
-    DataPicker();
+    SourcePicker(const QString& name, const QString& tooltip);
+
+    void addCatalogue(CatalogueKind kind);
+    void addChoice(const QString& title, const QStringList& sources, const QString& description);
+    /// Asks the user for one.
+    void chooseFile();
 
     void setSources(const std::vector<std::string>& sources);
     std::vector<std::string> sources() const;
     /// Who made the data, and its licence. Empty for the user's own.
     QString credit() const;
+
+signals:
+    /// By the user, from the list or through chooseFile().
+    void chosen();
+
+private:
+    std::optional<CatalogueKind> m_kind;
+};
+
+/// The data to probe.
+class DataPicker : public SourcePicker {
+    Q_OBJECT
+public:
+    DataPicker();
 };
 
 } // namespace headway

@@ -1,10 +1,13 @@
 #include "widgets/panels/steering_bar.h"
 
+#include "core/base/format.h"
 #include "widgets/controls/choice_box.h"
 #include "widgets/controls/number_slider.h"
 #include "widgets/controls/rows.h"
 
 #include <QCheckBox>
+
+#include <cmath>
 
 namespace headway {
 namespace {
@@ -15,6 +18,25 @@ auto setter(Selection& selection, Field Steering::*field) {
     return [&selection, field](Value value) {
         selection.edit([&](ViewState& view) { view.steering.*field = value; });
     };
+}
+
+/// Lets the α slider reach over the sweep's grid, and marks where the model breaks down.
+void showBreakdown(NumberSlider& alpha, const Selection& selection) {
+    const ViewState& view = selection.view();
+    const SweepRunPtr& run = selection.sweep();
+    const int topK = view.steering.topCount(selection.probes()->result.grid);
+    const double budget = view.evaluation.tuning.klBudget;
+    const double reach = std::clamp(run ? std::ceil(run->sweep.alphas.back()) : 0, 30.0, 999.0);
+    alpha.setRange(-reach, reach, -999, 999);
+    const auto limit = run && run->request.direction == view.steering.direction
+                           ? breakdownAlpha(run->sweep, topK, budget)
+                           : std::nullopt;
+    alpha.setMark(limit,
+                  qt(concat("How far each head is pushed toward true, in standard "
+                            "deviations.\n\nThe mark is where the model breaks down: by the "
+                            "sweep, with the top ",
+                            topK, " heads its drift on general text passes the KL budget of ",
+                            budget, " at about α ", fixed(limit.value_or(0), 1), ".")));
 }
 
 } // namespace
@@ -28,12 +50,13 @@ SteeringBar::SteeringBar(Selection& selection) {
     auto* alpha = named(new NumberSlider(tr("Alpha"), 0.5, 1), tr("Alpha"),
                         tr("How far each head is pushed toward true, in standard deviations. Below "
                            "0 it is pushed toward false"));
-    alpha->setRange(-30, 30, -999, 999);
     auto* direction = choiceBox<DirectionKind>(
         tr("Direction"), tr("Which way each head is pushed"),
         {{tr("mass mean"), tr("From the mean of the false rows to the mean of the true rows")},
          {tr("probe"), tr("Along the probe's weight")},
-         {tr("random"), tr("A control: a random direction for each head, drawn from the seed")}},
+         {tr("random"), tr("A control: a random direction for each head, drawn from the seed")},
+         {tr("CCS"),
+          tr("Found by contrast-consistent search, which uses the labels only for its sign")}},
         setter<DirectionKind>(selection, &Steering::direction));
     auto* positions = choiceBox<Positions>(
         tr("Positions"), tr("Which tokens are pushed"),
@@ -65,6 +88,7 @@ SteeringBar::SteeringBar(Selection& selection) {
             const Steering& steering = selection.view().steering;
             enabled->setChecked(steering.enabled);
             topK->setValue(steering.topCount(selection.probes()->result.grid));
+            showBreakdown(*alpha, selection);
             alpha->setValue(steering.alpha);
             direction->setCurrentIndex(static_cast<int>(steering.direction));
             positions->setCurrentIndex(static_cast<int>(steering.positions));

@@ -95,6 +95,14 @@ void User::press(const QKeySequence& keys) {
 }
 
 void User::pressAndName(const QKeySequence& keys, const Path& file) {
+    nameFileAfter([&] { press(keys); }, file);
+}
+
+void User::clickAndName(const QString& name, const Path& file) const {
+    nameFileAfter([&] { click(name); }, file);
+}
+
+void User::nameFileAfter(const std::function<void()>& act, const Path& file) const {
     bool answered = false;
     QTimer poll;
     QObject::connect(&poll, &QTimer::timeout, &poll, [&] {
@@ -106,7 +114,7 @@ void User::pressAndName(const QKeySequence& keys, const Path& file) {
         }
     });
     poll.start(20);
-    press(keys);
+    act();
     if (!answered) {
         throw std::runtime_error("No file dialog opened.");
     }

@@ -35,6 +35,8 @@ public:
     void press(const QKeySequence& keys);
     /// Presses the keys, and answers the file dialog that they open.
     void pressAndName(const QKeySequence& keys, const Path& file);
+    /// Clicks a button, and answers the file dialog that it opens.
+    void clickAndName(const QString& name, const Path& file) const;
     /// The tooltip that pointing at the place brings up.
     static QString pointAt(QWidget& widget, QPoint place);
 
@@ -45,6 +47,9 @@ public:
     void probeTinyModel() const;
 
     MainWindow window;
+
+private:
+    void nameFileAfter(const std::function<void()>& act, const Path& file) const;
 };
 
 } // namespace headway::test
