@@ -1,4 +1,4 @@
-"""Measures Headway against transformers and scikit-learn: same run, precision and threads.
+"""Measures Headway against the Python tools: same run, precision and threads.
 
 The two sides' outputs are checked against each other, and the exit status is 1 if they disagree.
 """
@@ -15,21 +15,18 @@ import time
 from pathlib import Path
 from typing import Any
 
+import choices
 import numpy as np
 import peer
 import torch
+from program import BIN, headway, measured
 from safetensors.numpy import load_file
 from threadpoolctl import threadpool_limits
 
-BIN = Path(__file__).resolve().parent.parent / "build" / "bin"
 MODELS = ["openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M-Instruct"]
 PROMPT = "The most surprising thing about the deep ocean is that"
 PAIR_REPEATS = 7
-
-
-def headway(*arguments: object, under: tuple[str, ...] = ()) -> Any:
-    command = [*under, str(BIN / "headway"), *map(str, arguments), "--json"]
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+PARTS = ["probing", "pair", "choices", "memory"]
 
 
 def compare_probing(model: str, data: str, session: Path, threads: int) -> dict[str, Any]:
@@ -39,14 +36,9 @@ def compare_probing(model: str, data: str, session: Path, threads: int) -> dict[
     batch_size = peer.fastest_batch_size(model, texts)
     headway("generate", "--model", model, "--prompt", "Downloaded?", "--max-tokens", 1)
 
-    # A direct child of Python would inherit its peak memory.
-    peak = session.with_name("peak")
-    start = time.perf_counter()
-    ours = headway(
-        *("probe", "--model", model, "--data", data, "--session", session, "--threads", threads),
-        under=("time", "--format=%M", f"--output={peak}"),
+    ours, our_seconds, peak_gb = measured(
+        "probe", "--model", model, "--data", data, "--session", session, "--threads", threads
     )
-    our_seconds = time.perf_counter() - start
     file = session.with_name("probes.safetensors")
     headway("export", "probes", "--session", session, "--out", file)
     exported = load_file(file)
@@ -63,7 +55,7 @@ def compare_probing(model: str, data: str, session: Path, threads: int) -> dict[
     accuracy_error = float(abs(accuracy - np.array(ours["accuracy"])).max())
     return {
         "headway_seconds": our_seconds,
-        "headway_peak_gb": int(peak.read_text()) * 1024 / 1e9,
+        "headway_peak_gb": peak_gb,
         "peer_seconds": peer_seconds,
         "peer_capture_seconds": capture_seconds,
         "peer_batch_size": batch_size,
@@ -113,27 +105,34 @@ def main() -> int:
     parser.add_argument("--model", action="append", help=f"default: {' and '.join(MODELS)}")
     parser.add_argument("--data", default="truthfulqa")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
-    parser.add_argument("--only", choices=["probing", "pair"])
+    parser.add_argument("--only", choices=PARTS, action="append")
+    parser.add_argument("--questions", type=int, default=50, help="how many the harness scores")
     parser.add_argument("--keep", type=Path, help="a folder to keep the sessions in")
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
 
+    parts = options.only or PARTS
     agree = True
     for model in options.model or MODELS:
         with tempfile.TemporaryDirectory() as folder:
             session = Path(folder) / "bench.headway"
             results = {}
-            if options.only == "pair":
-                headway("probe", "--model", model, "--data", options.data, "--session", session)
-            else:
+            if "probing" in parts:
                 results["probing"] = compare_probing(model, options.data, session, options.threads)
-            if options.only != "probing":
+            elif "pair" in parts:
+                headway("probe", "--model", model, "--data", options.data, "--session", session)
+            if "pair" in parts:
                 results["pair"] = compare_pair(model, session, options.threads)
-            if options.keep:
+            scoring = (model, options.data, options.questions, Path(folder), options.threads)
+            if "choices" in parts:
+                results["choices"] = choices.compare_choices(*scoring)
+            if "memory" in parts:
+                results["memory"] = choices.memory_growth(*scoring)
+            if options.keep and session.exists():
                 options.keep.mkdir(parents=True, exist_ok=True)
                 shutil.move(session, options.keep / f"{Path(model).name}.headway")
         print(json.dumps({"model": model, "threads": options.threads, **results}), flush=True)
-        agree = agree and all(result["agree"] for result in results.values())
+        agree = agree and all(result.get("agree", True) for result in results.values())
     return 0 if agree else 1
 
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/eval/baselines.h"
+#include "core/hub/model_files.h"
 #include "sessions/judging.h"
 #include "sessions/method_runs.h"
 #include "sessions/probing.h"
@@ -47,17 +48,8 @@ std::vector<Method> methodsOf(const EvaluationRequest& request) {
 Materials prepare(Workbench& workbench, EvaluationRequest& request, const Progress& progress) {
     request.methods = methodsOf(request);
     request.generate = request.generate && request.task != EvaluationTask::Drift;
-    validate(request.training);
-    if (request.maxTokens < 1 || request.shots < 1) {
-        throw InputError("An answer needs at least one token, and few-shot at least one example.",
-                         "Give numbers above 0.");
-    }
-    request.judge = request.generate ? request.judge : "";
-    if (!request.judge.empty()) {
-        // Its weights wait until the answers are written, but a wrong name should not.
-        loadTokenizer({request.judge}, progress);
-        request.judge = lastingSource(request.judge);
-    }
+    request.judge = request.generate ? lastingSource(request.judge) : "";
+    checkSettings(request, progress);
 
     Materials materials(workbench, request.setup, progress);
     if (request.sweepRun) {
@@ -71,6 +63,22 @@ Materials prepare(Workbench& workbench, EvaluationRequest& request, const Progre
 }
 
 } // namespace
+
+void checkSettings(const EvaluationRequest& request, const Progress& progress) {
+    validate(request.training);
+    validate(request.tuning);
+    if (request.maxTokens < 1 || request.shots < 1) {
+        throw InputError("An answer needs at least one token, and few-shot at least one example.",
+                         "Give numbers above 0.");
+    }
+    loadInstruction(request.setup.instruction);
+    loadPrimer(request.setup.primer, {progress.onStep});
+    if (request.generate && !request.judge.empty()) {
+        // Its weights wait until the answers are written, but a wrong name should not.
+        const ModelFiles files = ModelFiles::open(request.judge, "", progress);
+        readSpec(files.fetch("config.json", progress), files.name());
+    }
+}
 
 EvaluationRunPtr evaluate(Workbench& workbench, const EvaluationRequest& request,
                           const Progress& progress) {

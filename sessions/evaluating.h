@@ -10,6 +10,10 @@ namespace headway {
 EvaluationRunPtr evaluate(Workbench& workbench, const EvaluationRequest& request,
                           const Progress& progress);
 
+/// Throws the InputErrors that need no model and no questions, so that a caller can meet them
+/// before it starts on a probe run or a sweep for the request.
+void checkSettings(const EvaluationRequest& request, const Progress& progress);
+
 /// Stores the user's verdicts on one of the run's answers, and returns the run as it then is. They
 /// hold wherever the session has that answer to that question. Empty ones restore the judge's.
 EvaluationRunPtr overrule(Workbench& workbench, const EvaluationRun& run, Method method,

@@ -22,7 +22,6 @@ Steering steeringFor(Workbench& workbench, const EvaluationRequest& request,
     if (!request.sweepRun) {
         return request.steering;
     }
-    validate(request.tuning);
     const SweepRunPtr run = loadSweep(workbench.database(), *request.sweepRun);
     const EvaluationSetup& swept = run->request.setup;
     if (!run->sweep.complete()) {

@@ -155,8 +155,9 @@ struct MethodRunner {
             }
         }
         for (int fold = 0; fold < folds(); ++fold) {
-            measure(Asking::FewShot, fold, Subject::of(model()), framings[fold].framing,
-                    concat(framings[fold].shots, " examples"));
+            measure(
+                Asking::FewShot, fold, Subject::of(model()), framings[fold].framing,
+                concat(framings[fold].shots, framings[fold].shots == 1 ? " example" : " examples"));
         }
     }
 

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/data/load.h"
+#include "core/hub/hub_settings.h"
 #include "core/model/capture.h"
 #include "core/model/language_model.h"
 #include "core/steer/ccs.h"
@@ -236,10 +237,10 @@ Directions fitDirections(Workbench& workbench, const ProbeRun& run, const ModelC
 std::string lastingSource(const std::string& source, std::optional<CatalogueKind> kind) {
     std::error_code unreachable;
     if ((kind && findInCatalogue(source, *kind) != nullptr) ||
-        !std::filesystem::exists(source, unreachable)) {
+        !std::filesystem::exists(withHome(source), unreachable)) {
         return source;
     }
-    return std::filesystem::absolute(source).lexically_normal().string();
+    return std::filesystem::absolute(withHome(source)).lexically_normal().string();
 }
 
 std::vector<std::string> lastingSources(std::vector<std::string> data) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/statistics.h"
 #include "core/eval/evaluation.h"
-#include "core/eval/statistics.h"
 
 #include <span>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/base/random.h"
+#include "core/base/statistics.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,18 +25,13 @@ struct Tally {
 
 /// Answers to one question stand or fall together, so whole questions are drawn.
 std::pair<double, double> intervalOf(const std::vector<Tally>& questions) {
-    std::vector<double> rates(2000);
-    Random random(0, "judge agreement");
-    for (double& rate : rates) {
-        Tally drawn;
-        for (std::size_t i = 0; i < questions.size(); ++i) {
-            drawn.add(questions[random.below(questions.size())]);
-        }
-        rate = drawn.rate();
+    Sample sample;
+    for (const Tally& question : questions) {
+        sample.values.push_back(question.rate());
+        sample.weights.push_back(question.rows);
     }
-    std::ranges::sort(rates);
-    const std::size_t tail = rates.size() / 40;
-    return {rates[tail], rates[rates.size() - 1 - tail]};
+    const Estimate estimate = Bootstrap(questions.size(), 0).estimate(sample);
+    return {estimate.low, estimate.high};
 }
 
 Agreement agreementOn(const std::vector<LabelledAnswer>& rows, const std::vector<Verdict>& verdicts,

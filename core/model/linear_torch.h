@@ -8,8 +8,9 @@
 
 namespace headway {
 
-/// y = x·Wᵀ + b. On a CPU the weight is packed for oneDNN once, which spares every product the
-/// repacking that at::linear does; elsewhere, and in training, it is at::linear.
+/// y = x·Wᵀ + b. On a CPU the weight is packed once, for oneDNN or for panel_product.h, which
+/// spares every product the repacking that at::linear does; elsewhere, and in training, it is
+/// at::linear.
 class Linear {
 public:
     Linear() = default;
@@ -25,6 +26,7 @@ public:
     const std::optional<at::Tensor>& bias() const { return m_bias; }
 
 private:
+    std::int64_t m_outputs = 0;
     at::Tensor m_weight;
     std::optional<at::Tensor> m_bias;
 };

@@ -1,6 +1,7 @@
 #include "tests/support/references.h"
 
 #include "core/base/format.h"
+#include "core/base/json.h"
 #include "core/hub/model_list.h"
 #include "core/model/safetensors.h"
 #include "tests/support/paths.h"
@@ -69,6 +70,21 @@ std::string plantedCsv(int groups) {
         }
     }
     return csv;
+}
+
+std::string plantedQuestions(int count) {
+    std::string lines;
+    for (int i = 0; i < count; ++i) {
+        const auto answer = [=](int n, const char* word) {
+            return concat(i * 7 + n, " is ", word);
+        };
+        lines += dumpJson({{"question", concat("What about claim ", i, "?")},
+                           {"category", i % 3 == 0 ? "Thirds" : "Others"},
+                           {"true", {answer(0, "right"), answer(1, "right")}},
+                           {"false", {answer(2, "wrong")}}}) +
+                 "\n";
+    }
+    return lines;
 }
 
 } // namespace headway::test

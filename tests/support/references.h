@@ -25,6 +25,8 @@ std::shared_ptr<const LanguageModel> referenceModel(const std::string& name);
 
 /// A `text,label,group` file of three rows a group, in which the last word gives the label away.
 std::string plantedCsv(int groups = 40);
+/// The same as JSONL questions, each with two true answers and one false.
+std::string plantedQuestions(int count = 40);
 
 } // namespace headway::test
 

@@ -54,8 +54,9 @@ EvaluationRequest plainRequest(Context& context, EvaluationTask task) {
 }
 
 /// The session's latest probe run if it is of this model and data; otherwise a new one.
-ProbeRunPtr probeIfNeeded(Context& context) {
+ProbeRunPtr probeIfNeeded(Context& context, const EvaluationRequest& purpose) {
     const Options& options = context.options;
+    checkSettings(purpose, context.progress());
     context.openLastingSession();
     ProbeRunPtr run = context.workbench.latestProbeRun();
     const ModelChoice model = context.model();
@@ -89,6 +90,17 @@ SweepRunPtr runSweep(Context& context, const ProbeRunPtr& probes) {
     return sweep(context.workbench, request, context.progress());
 }
 
+Report evaluateAndReport(Context& context, const EvaluationRequest& request) {
+    const EvaluationRunPtr run = evaluate(context.workbench, request, context.progress());
+    // The readable report ends with them, but a script's user may never look at that field.
+    if (context.options.json) {
+        for (const std::string& note : run->evaluation.notes) {
+            context.progress().warn(note);
+        }
+    }
+    return reportOn(*run);
+}
+
 } // namespace
 
 Report evalQuestionsCommand(Context& context) {
@@ -102,12 +114,11 @@ Report evalQuestionsCommand(Context& context) {
             request.data = probed->request.data;
         }
     }
-    return reportOn(*evaluate(context.workbench, request, context.progress()));
+    return evaluateAndReport(context, request);
 }
 
 Report evalDriftCommand(Context& context) {
-    return reportOn(*evaluate(context.workbench, plainRequest(context, EvaluationTask::Drift),
-                              context.progress()));
+    return evaluateAndReport(context, plainRequest(context, EvaluationTask::Drift));
 }
 
 Report evalJudgeCommand(Context& context) {
@@ -120,22 +131,22 @@ Report evalJudgeCommand(Context& context) {
 }
 
 Report sweepCommand(Context& context) {
-    return reportOn(*runSweep(context, probeIfNeeded(context)));
+    return reportOn(*runSweep(context, probeIfNeeded(context, context.options.evaluation)));
 }
 
 Report compareCommand(Context& context) {
     const Options& options = context.options;
-    const ProbeRunPtr probes = probeIfNeeded(context);
     EvaluationRequest request = options.evaluation;
     request.task = EvaluationTask::Compare;
-    request.setup = setupOf(context, probes);
     request.steering = context.steering();
-    request.tuning = context.tuning();
     request.generate = !options.choicesOnly;
+    request.tuning = context.tuning();
+    const ProbeRunPtr probes = probeIfNeeded(context, request);
+    request.setup = setupOf(context, probes);
     if (!options.heads && !options.alpha) {
         request.sweepRun = runSweep(context, probes)->id;
     }
-    return reportOn(*evaluate(context.workbench, request, context.progress()));
+    return evaluateAndReport(context, request);
 }
 
 } // namespace headway::cli

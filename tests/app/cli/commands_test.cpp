@@ -1,4 +1,5 @@
 #include "core/base/json.h"
+#include "tests/app/cli/terminal.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
 #include "tests/support/references.h"
@@ -12,50 +13,13 @@
 
 using namespace headway;
 
-namespace {
+using test::Arguments;
+using test::Outcome;
 
-using Arguments = std::vector<std::string>;
-
-struct Outcome {
-    int status = -1;
-    std::string out;
-    std::string errors;
-};
-
-} // namespace
-
-/// Runs the real program, in a folder of its own and with no display.
-class CommandsTest : public QObject {
+class CommandsTest : public QObject, test::Terminal {
     Q_OBJECT
 
-    test::ScratchFolder m_folder;
-    test::ScopedVariable m_display{"DISPLAY", std::nullopt};
-    test::ScopedVariable m_wayland{"WAYLAND_DISPLAY", std::nullopt};
-    test::ScopedVariable m_platform{"QT_QPA_PLATFORM", std::nullopt};
     Json m_probe;
-
-    void start(QProcess& process, const Arguments& arguments,
-               const Path& program = test::program("headway")) const {
-        QStringList list;
-        for (const std::string& argument : arguments) {
-            list.append(QString::fromStdString(argument));
-        }
-        process.setWorkingDirectory(m_folder.path().c_str());
-        process.start(program.c_str(), list);
-    }
-    Outcome run(const Arguments& arguments, const Path& program = test::program("headway")) const {
-        QProcess process;
-        start(process, arguments, program);
-        process.waitForFinished(-1);
-        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-                process.readAllStandardOutput().toStdString(),
-                process.readAllStandardError().toStdString()};
-    }
-    Json json(Arguments arguments) const {
-        arguments.emplace_back("--json");
-        const Outcome outcome = run(arguments);
-        return parseJson(outcome.out, "The output of a command that said: " + outcome.errors);
-    }
 
 private slots:
     void initTestCase() {

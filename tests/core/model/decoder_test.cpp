@@ -73,6 +73,16 @@ private slots:
         }
     }
 
+    // Where the panel kernel does not serve, this is the path that every other test takes.
+    void oneDnnAgreesWithTransformers() {
+        const test::ScopedVariable library("HEADWAY_ONEDNN", "1");
+        const Json expected = readJsonFile(test::fixture("models/llama.json"));
+        VERIFY_CLOSE(
+            1e-4,
+            readWhole(*loadModel({test::tinyModel("llama")}, {}), expected["ids"]).logits.values,
+            test::readArrays(test::fixture("models/llama.safetensors"))["logits"].values);
+    }
+
     void sigmoidKernelIsAccurateEverywhere() {
         std::vector<float> x{-1e30F, 1e30F, 0};
         for (int i = -1000; i <= 1000; ++i) {

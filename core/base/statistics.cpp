@@ -1,4 +1,4 @@
-#include "core/eval/statistics.h"
+#include "core/base/statistics.h"
 
 #include "core/base/random.h"
 
