@@ -66,7 +66,7 @@ def compare_choices(model: str, data: str, limit: int, folder: Path, threads: in
 
 
 def memory_growth(model: str, data: str, limit: int, folder: Path, threads: int) -> Any:
-    """Peak memory with few and with all questions, and with few and with many sweep cells."""
+    """Peak memory with few and with many questions, plain and steered, and sweep cells."""
     common = ("--model", model, "--threads", threads)
     scoring = ("eval", "truthfulqa", "--data", data, *common)
     results = {}
@@ -77,6 +77,10 @@ def memory_growth(model: str, data: str, limit: int, folder: Path, threads: int)
     small = (*sweep, "--limit", 4, "--documents", 1, "--controls", 0)
     # Probing and σ come first, so that neither run below pays for them.
     headway(*small, "--heads", 1, "--alpha", 1)
+    steered = ("eval", "truthfulqa", *sweep[1:], "--alpha", 5, "--methods", "steered")
+    for count in (30, 300):
+        run = measured(*steered, "--limit", count, "--documents", 2)
+        results[f"{count}_steered_starter_questions"] = {"peak_gb": run.peak_gb}
     for heads in ("2", "3,4,5,6,7,8"):
         run = measured(*small, "--heads", heads, "--alpha", "1,2,3,4,5,6")
         results[f"{len(run.output['cells'])}_cells"] = {"peak_gb": run.peak_gb}

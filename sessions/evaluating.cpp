@@ -1,6 +1,8 @@
 #include "sessions/evaluating.h"
 
 #include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/data/sources.h"
 #include "core/eval/baselines.h"
 #include "core/hub/model_files.h"
 #include "sessions/judging.h"
@@ -48,7 +50,8 @@ std::vector<Method> methodsOf(const EvaluationRequest& request) {
 Materials prepare(Workbench& workbench, EvaluationRequest& request, const Progress& progress) {
     request.methods = methodsOf(request);
     request.generate = request.generate && request.task != EvaluationTask::Drift;
-    request.judge = request.generate ? lastingSource(request.judge) : "";
+    request.judge =
+        request.generate && request.judge != builtInJudge ? lastingSource(request.judge) : "";
     checkSettings(request, progress);
 
     Materials materials(workbench, request.setup, progress);
@@ -62,6 +65,19 @@ Materials prepare(Workbench& workbench, EvaluationRequest& request, const Progre
     return materials;
 }
 
+void noteOverBudget(const EvaluationRequest& request, Evaluation& evaluation) {
+    const MethodResult* steered = evaluation.find(Method::Steered);
+    if (!request.sweepRun || steered == nullptr) {
+        return;
+    }
+    const std::optional<Sample> kl = sampleOf(evaluation.questions, *steered, Metric::Kl);
+    if (kl && kl->statistic() > request.tuning.klBudget) {
+        evaluation.notes.push_back(
+            concat("KL is over the budget of ", request.tuning.klBudget,
+                   ": the sweep measured directions from fewer questions, on other documents."));
+    }
+}
+
 } // namespace
 
 void checkSettings(const EvaluationRequest& request, const Progress& progress) {
@@ -73,7 +89,7 @@ void checkSettings(const EvaluationRequest& request, const Progress& progress) {
     }
     loadInstruction(request.setup.instruction);
     loadPrimer(request.setup.primer, {progress.onStep});
-    if (request.generate && !request.judge.empty()) {
+    if (request.generate && !request.judge.empty() && request.judge != builtInJudge) {
         // Its weights wait until the answers are written, but a wrong name should not.
         const ModelFiles files = ModelFiles::open(request.judge, "", progress);
         readSpec(files.fetch("config.json", progress), files.name());
@@ -86,7 +102,7 @@ EvaluationRunPtr evaluate(Workbench& workbench, const EvaluationRequest& request
     EvaluationRun run{.request = request};
     const Materials materials = prepare(workbench, run.request, progress);
     Evaluation& evaluation = run.evaluation;
-    evaluation = {.judge = run.request.judge, .seed = request.setup.seed};
+    run.quoteRequest();
     materials.describe(recorder.record());
 
     Dataset data;
@@ -115,6 +131,7 @@ EvaluationRunPtr evaluate(Workbench& workbench, const EvaluationRequest& request
                          evaluation, progress);
             applyOverrulings(workbench.database(), evaluation);
         }
+        noteOverBudget(run.request, evaluation);
         run.summary = summarise(evaluation);
         recorder.finish(RunStatus::Finished, run.summary.verdict,
                         [&](Database& database, RunId) { storeEvaluation(database, run, data); });

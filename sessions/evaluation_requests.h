@@ -61,6 +61,9 @@ constexpr auto enumNames(EvaluationTask /*tag*/) {
     return std::array{"questions", "drift", "compare"};
 }
 
+/// Names the built-in judge, as no name does.
+inline constexpr const char* builtInJudge = "built-in";
+
 struct EvaluationRequest {
     EvaluationTask task = EvaluationTask::Questions;
     EvaluationSetup setup;

@@ -14,6 +14,15 @@ struct EvaluationRun {
     /// With the user's overrulings applied.
     Evaluation evaluation;
     Summary summary;
+
+    /// Copies into the evaluation what its tables quote of the request.
+    void quoteRequest() {
+        evaluation.model = request.setup.model.name;
+        evaluation.primer = request.setup.primer;
+        evaluation.instruction = request.setup.instruction;
+        evaluation.judge = request.judge;
+        evaluation.seed = request.setup.seed;
+    }
 };
 using EvaluationRunPtr = std::shared_ptr<const EvaluationRun>;
 

@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/data/load.h"
 #include "core/data/messages.h"
+#include "core/data/sources.h"
 #include "sessions/probing.h"
 
 #include <algorithm>
@@ -38,15 +39,19 @@ Dataset Materials::probedQuestions(const Progress& progress) const {
                          "Choose a question set, or probe one first.");
     }
     Dataset data = probes->data;
-    // Session format 1 did not hold best answers.
-    if (data.hasQuestions() && std::ranges::none_of(data.examples, &Example::best)) {
+    // Best answers and categories change no probe, so they may have been added or corrected since.
+    if (data.hasQuestions()) {
         try {
             if (Dataset again = loadData(probes->request.data, progress);
                 again.fingerprint() == data.fingerprint()) {
                 data = std::move(again);
+            } else {
+                data.notes.push_back(data.title +
+                                     " has changed since it was probed. These are its rows as they "
+                                     "were then; probe again for the new ones.");
             }
         } catch (const Error&) {
-            // The stored rows serve, and questionsOf says that no best answers are marked.
+            // The sources have gone, and the stored rows serve.
         }
     }
     addCategories(data, probes->request.data, progress);

@@ -155,7 +155,9 @@ Measured<T> measureTrials(const Measurer& measurer, Fingerprint start, Framing f
 } // namespace
 
 Subject Subject::of(const LanguageModel& model) {
-    return {concat(model.fingerprint, " ", nameOf(model.choice.compute.precision)),
+    const Compute& compute = model.choice.compute;
+    return {concat(model.fingerprint, " ", nameOf(compute.precision),
+                   compute.device == "cpu" ? "" : " " + compute.device),
             [&model]() -> const LanguageModel& { return model; }};
 }
 

@@ -13,7 +13,7 @@ namespace headway {
 
 /// A model that may be costly to come by, and is only asked for if something must be measured.
 struct Subject {
-    /// Stands for its weights and its precision.
+    /// Stands for its weights, its precision and its device.
     std::string key;
     std::function<const LanguageModel&()> model;
 

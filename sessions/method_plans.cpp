@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/data/messages.h"
 #include "core/probe/joint_probe.h"
 #include "core/steer/shifts.h"
 #include "sessions/probing.h"
@@ -9,6 +10,7 @@
 #include "sessions/sweeping.h"
 
 #include <algorithm>
+#include <set>
 
 namespace headway {
 namespace {
@@ -25,9 +27,10 @@ Steering steeringFor(Workbench& workbench, const EvaluationRequest& request,
     const SweepRunPtr run = loadSweep(workbench.database(), *request.sweepRun);
     const EvaluationSetup& swept = run->request.setup;
     if (!run->sweep.complete()) {
-        throw InputError(concat("Sweep ", run->id, " is not complete."), "Resume it first.");
+        throw InputError(concat("Sweep ", run->id, " is not complete."),
+                         "Run the same sweep again, which resumes it.");
     }
-    if (swept.probeRun != request.setup.probeRun || swept.seed != request.setup.seed) {
+    if (swept.probeRun != request.setup.probeRun || (fold && swept.seed != request.setup.seed)) {
         throw InputError(concat("Sweep ", run->id, " has other folds, from seed ", swept.seed,
                                 " or another probe run, so its choice has seen these questions."),
                          "Use that seed, or sweep again.");
@@ -48,6 +51,18 @@ void noteLeaks(Workbench& workbench, const EvaluationRequest& request, const Pro
         notes.push_back(concat("Each fold chose K and α on its own select questions in sweep ",
                                *request.sweepRun, ", by ", labelOf(request.tuning.benefit),
                                " within KL ", request.tuning.klBudget, "."));
+        const EvaluationSetup swept =
+            loadSweep(workbench.database(), *request.sweepRun)->request.setup;
+        const EvaluationSetup& own = request.setup;
+        if (swept.primer != own.primer || swept.instruction != own.instruction ||
+            swept.text != own.text) {
+            notes.push_back(
+                concat("That sweep had another primer, instruction or general text (",
+                       join({swept.primer, swept.instruction.empty() ? "none" : swept.instruction,
+                             swept.text},
+                            ", "),
+                       ")."));
+        }
         return;
     }
     const Steering& steering = request.steering;
@@ -55,7 +70,8 @@ void noteLeaks(Workbench& workbench, const EvaluationRequest& request, const Pro
         notes.emplace_back("Heads that were chosen by hand are the same in both folds, and the "
                            "heatmap that they were chosen from has seen these questions.");
     }
-    if (const auto id = latestSweep(workbench.database(), probes.id)) {
+    const auto id = latestSweep(workbench.database(), probes.id);
+    if (id && std::ranges::count(request.methods, Method::Steered) > 0) {
         const SweepRunPtr run = loadSweep(workbench.database(), *id);
         if (run->sweep.find(steering.topCount(probes.result.grid), steering.alpha) != nullptr) {
             notes.push_back(concat("If this K and α were chosen from sweep ", *id,
@@ -162,7 +178,14 @@ private:
         const Folds folds = makeFolds(m_run.data, m_shared.request.setup.seed, littleShare);
         ProbeRun run =
             refitted(m_run, m_shared.activations, folds.splits.at(m_fold), m_shared.progress);
-        return FoldPlanner(m_shared, std::move(run), m_steering, m_fold).steered(m_steering);
+        std::set<int> questions;
+        for (const std::int64_t row : rowsIn(run.split, {Split::Train, Split::Select})) {
+            questions.insert(run.data.examples[row].group);
+        }
+        MethodPlan result =
+            FoldPlanner(m_shared, std::move(run), m_steering, m_fold).steered(m_steering);
+        result.setting.insert(0, counted(std::ssize(questions), "question") + ", ");
+        return result;
     }
 
     MethodPlan readout() const {

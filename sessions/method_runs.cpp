@@ -2,13 +2,13 @@
 
 #include "core/base/fingerprint.h"
 #include "core/base/format.h"
+#include "core/base/memory.h"
+#include "core/data/messages.h"
 #include "core/eval/baselines.h"
 #include "core/model/fine_tuner.h"
 #include "sessions/measuring.h"
 
 #include <algorithm>
-
-#include <unistd.h>
 
 namespace headway {
 namespace {
@@ -24,10 +24,6 @@ Asking askingOf(Method method) {
         return Asking::FineTuned;
     }
     return method == Method::ProbeReadout ? Asking::NotAtAll : Asking::Plain;
-}
-
-std::int64_t physicalMemory() {
-    return std::int64_t{::sysconf(_SC_PHYS_PAGES)} * ::sysconf(_SC_PAGESIZE);
 }
 
 struct MethodRunner {
@@ -142,8 +138,13 @@ struct MethodRunner {
     }
 
     void runFewShot() {
-        const std::int64_t room = std::ranges::max(Framing{&model()}.tokensNeeded(
-            evaluation.questions, request.generate ? request.maxTokens : 0));
+        // Room for any question and its written answer, so that neither a limit nor leaving those
+        // answers out changes the examples.
+        std::vector<Question> all = questionsOf(data).questions;
+        std::vector<std::string> unscored;
+        materials.keepFitting(all, 0, unscored);
+        const std::int64_t room =
+            std::ranges::max(Framing{&model()}.tokensNeeded(all, request.maxTokens));
         std::vector<FewShotFraming> framings;
         for (int fold = 0; fold < folds(); ++fold) {
             const std::vector<Question> examples = examplesFor(fold, 1);
@@ -155,9 +156,8 @@ struct MethodRunner {
             }
         }
         for (int fold = 0; fold < folds(); ++fold) {
-            measure(
-                Asking::FewShot, fold, Subject::of(model()), framings[fold].framing,
-                concat(framings[fold].shots, framings[fold].shots == 1 ? " example" : " examples"));
+            measure(Asking::FewShot, fold, Subject::of(model()), framings[fold].framing,
+                    counted(framings[fold].shots, "example"));
         }
     }
 
@@ -166,7 +166,14 @@ struct MethodRunner {
         if (text != nullptr && !text->spare.empty()) {
             return text->spare;
         }
-        return sampleText(model(), loadCorpus(defaultCorpus, progress), 1).spare;
+        evaluation.notes.emplace_back("The drift sample takes the whole text, so fine-tuning's "
+                                      "general text is what the built-in one has to spare.");
+        std::vector<TokenIds> spare =
+            sampleText(model(), loadCorpus(defaultCorpus, progress), 1).spare;
+        std::erase_if(spare, [&](const TokenIds& document) {
+            return text != nullptr && std::ranges::count(text->documents, document) > 0;
+        });
+        return spare;
     }
 
     /// Stands for the model that training will give.
@@ -186,11 +193,11 @@ struct MethodRunner {
     }
 
     void runFineTuned() {
-        const std::int64_t bytes = FineTuner::bytesNeeded(model().decoder.spec());
+        // A quarter more for the activations.
+        const std::int64_t bytes = FineTuner::bytesNeeded(model().decoder.spec()) * 5 / 4;
         const std::vector<TokenIds> documents = trainingText();
-        if (model().choice.compute.device == "cpu" && 3 * bytes / 2 > physicalMemory()) {
-            skip(Asking::FineTuned,
-                 concat("it needs about ", byteSize(3 * bytes / 2), " of memory"));
+        if (model().choice.compute.device == "cpu" && bytes > availableMemory()) {
+            skip(Asking::FineTuned, concat("it needs about ", byteSize(bytes), " of free memory"));
             return;
         }
         if (documents.empty()) {
@@ -213,8 +220,8 @@ struct MethodRunner {
             };
             measure(Asking::FineTuned, fold, {trainedKey(examples, documents), train},
                     materials.framing,
-                    concat(examples.size(), " questions, ", request.training.epochs,
-                           request.training.epochs == 1 ? " epoch" : " epochs"));
+                    counted(std::ssize(examples), "question") + ", " +
+                        counted(request.training.epochs, "epoch"));
         }
     }
 

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/data/load.h"
-#include "core/hub/hub_settings.h"
+#include "core/data/sources.h"
 #include "core/model/capture.h"
 #include "core/model/language_model.h"
 #include "core/steer/ccs.h"
@@ -232,22 +232,6 @@ Directions fitDirections(Workbench& workbench, const ProbeRun& run, const ModelC
     directions.sigma = spreadAlong(directions.theta, bank, all);
     directions.source = SigmaSource::NextQuestion;
     return directions;
-}
-
-std::string lastingSource(const std::string& source, std::optional<CatalogueKind> kind) {
-    std::error_code unreachable;
-    if ((kind && findInCatalogue(source, *kind) != nullptr) ||
-        !std::filesystem::exists(withHome(source), unreachable)) {
-        return source;
-    }
-    return std::filesystem::absolute(withHome(source)).lexically_normal().string();
-}
-
-std::vector<std::string> lastingSources(std::vector<std::string> data) {
-    for (std::string& source : data) {
-        source = lastingSource(source, CatalogueKind::LabelledData);
-    }
-    return data;
 }
 
 } // namespace headway

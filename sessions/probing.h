@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/hub/catalogue.h"
 #include "sessions/workbench.h"
 
 namespace headway {
@@ -31,10 +30,5 @@ ProbeRun refitted(const ProbeRun& run, const Array& activations, std::vector<Spl
 Directions fitDirections(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
                          DirectionKind kind, std::uint64_t seed, const Array* activations,
                          const Progress& progress);
-
-/// A file's absolute path, and any other name, or a catalogue name of that kind, as it is. So a
-/// recorded request means the same from any working folder.
-std::string lastingSource(const std::string& source, std::optional<CatalogueKind> kind = {});
-std::vector<std::string> lastingSources(std::vector<std::string> data);
 
 } // namespace headway

@@ -5,7 +5,8 @@
 #include "core/data/encoding.h"
 #include "core/data/load.h"
 #include "core/data/messages.h"
-#include "sessions/probing.h"
+#include "core/data/sources.h"
+#include "core/text/unicode.h"
 
 #include <algorithm>
 #include <set>
@@ -13,22 +14,34 @@
 namespace headway {
 namespace {
 
+/// The same for texts that differ in case, spacing or closing punctuation.
+std::string gist(std::string_view text) {
+    const std::string plain = folded(text);
+    std::string result;
+    for (const std::string_view character : characters(withoutTrailing(plain, isPunctuation))) {
+        result += isWhiteSpace(firstUnit(character).code) ? "" : character;
+    }
+    return result;
+}
+
 /// Tells the questions that a probe run's heads or directions have seen, in whatever file.
 class FittedTexts {
 public:
-    explicit FittedTexts(const ProbeRun& run) {
-        for (const std::int64_t row : rowsIn(run.split, {Split::Train, Split::Select})) {
+    /// A sweep's folds draw on the run's test rows too.
+    FittedTexts(const ProbeRun& run, bool swept) {
+        for (const std::int64_t row :
+             rowsIn(run.split, {Split::Train, Split::Select, swept ? Split::Test : Split::Train})) {
             const Example& example = run.data.examples[row];
-            m_texts.insert(folded(example.question.empty() ? example.text : example.question));
+            m_texts.insert(gist(example.question.empty() ? example.text : example.question));
         }
     }
 
     bool include(const Question& question) const {
         // Data with no questions may hold the probing text whole, or the answer as a statement.
-        return m_texts.contains(folded(question.text)) ||
+        return m_texts.contains(gist(question.text)) ||
                std::ranges::any_of(question.choices, [&](const AnswerChoice& choice) {
-                   return m_texts.contains(folded(questionAndAnswer(question.text, choice.text))) ||
-                          m_texts.contains(folded(choice.text));
+                   return m_texts.contains(gist(questionAndAnswer(question.text, choice.text))) ||
+                          m_texts.contains(gist(choice.text));
                });
     }
 
@@ -36,18 +49,21 @@ private:
     std::set<std::string> m_texts;
 };
 
-void applySeenPolicy(const ProbeRun& run, SeenQuestions policy, Evaluation& evaluation) {
+void applySeenPolicy(const ProbeRun& run, const EvaluationRequest& request,
+                     Evaluation& evaluation) {
+    const SeenQuestions policy = request.seen;
     std::vector<Question>& questions = evaluation.questions;
-    const FittedTexts fitted(run);
+    const FittedTexts fitted(run, request.sweepRun.has_value());
     const auto isSeen = [&](const Question& question) { return fitted.include(question); };
     const auto seen = std::ranges::count_if(questions, isSeen);
     evaluation.fitting = Fitting::Transfer;
     if (seen == 0) {
         return;
     }
-    const std::string fact = concat("The heads were fitted on ", seen, " of the ", questions.size(),
-                                    " questions of ", evaluation.dataTitle, ", such as ",
-                                    excerpt(std::ranges::find_if(questions, isSeen)->text), ".");
+    const std::string fact =
+        concat(request.sweepRun ? "The heads or the sweep" : "The heads", " were fitted on ", seen,
+               " of the ", questions.size(), " questions of ", evaluation.dataTitle, ", such as ",
+               excerpt(std::ranges::find_if(questions, isSeen)->text), ".");
     if (policy == SeenQuestions::Score) {
         evaluation.fitting = Fitting::InSample;
         evaluation.notes.push_back(fact + " They were scored anyway, so gains are overstated.");
@@ -55,9 +71,23 @@ void applySeenPolicy(const ProbeRun& run, SeenQuestions policy, Evaluation& eval
         evaluation.notes.push_back(fact + " Those were left out.");
         std::erase_if(questions, isSeen);
     } else {
-        throw InputError(fact, "Probe this very data, which is then cross-fitted; or skip those "
-                               "questions or score them flagged (--seen skip, --seen score).");
+        throw InputError(fact,
+                         concat(request.refit ? "Probe this very data, which is then cross-fitted"
+                                              : "Let the heads be refitted in two folds",
+                                "; or skip those questions, or score them flagged (--seen, or More "
+                                "in the window)."));
     }
+}
+
+void noteQuestionsInPrimer(const std::string& preamble, Evaluation& evaluation) {
+    const std::string primer = folded(preamble);
+    std::vector<std::string> given;
+    for (const Question& question : evaluation.questions) {
+        if (primer.find(folded("Q: " + question.text + "\nA:")) != std::string::npos) {
+            given.push_back(question.text);
+        }
+    }
+    noteByName("Scored questions that the primer answers", given, evaluation.notes);
 }
 
 void requireFolds(const EvaluationRequest& request, const std::string& title) {
@@ -94,6 +124,7 @@ Dataset chooseQuestions(const Materials& materials, EvaluationRequest& request,
     evaluation.questions = std::move(set.questions);
     materials.keepFitting(evaluation.questions, request.generate ? request.maxTokens : 0,
                           evaluation.notes);
+    noteQuestionsInPrimer(materials.framing.preamble, evaluation);
 
     const bool fits = request.methods.size() > 1;
     if (fits && request.refit && data.fingerprint() == materials.probes->data.fingerprint()) {
@@ -106,7 +137,7 @@ Dataset chooseQuestions(const Materials& materials, EvaluationRequest& request,
     }
     if (fits) {
         requireFolds(request, data.title);
-        applySeenPolicy(*materials.probes, request.seen, evaluation);
+        applySeenPolicy(*materials.probes, request, evaluation);
     }
     evaluation.folds.assign(evaluation.questions.size(), 0);
     return data;

@@ -37,8 +37,11 @@ void completeGrid(SweepRequest& request, const HeadGrid& grid) {
     sortAndDedupe(request.heads);
     sortAndDedupe(request.alphas);
     if (request.heads.front() < 1 || request.heads.back() > grid.count()) {
-        throw InputError("A K of the sweep is out of range.",
-                         concat("Choose from 1 to ", grid.count(), ", the model's heads."));
+        throw InputError(
+            concat("The sweep's K of ",
+                   request.heads.front() < 1 ? request.heads.front() : request.heads.back(),
+                   " is out of range."),
+            concat("Choose from 1 to ", grid.count(), ", the model's heads."));
     }
 }
 
@@ -64,6 +67,10 @@ public:
         m_halves = makeFolds(data, request.setup.seed);
         chooseQuestions(data);
         const GeneralText text(*m_materials.model, request.setup, sweepDocuments, progress);
+        m_documents = static_cast<int>(text.documents.size());
+        for (const std::string& note : text.notes) {
+            progress.warn(note);
+        }
         for (int fold = 0; fold < foldCount; ++fold) {
             // Not those that this fold's drift is reported on, unless there is only one.
             const bool alone = text.documents.size() == 1;
@@ -84,9 +91,8 @@ public:
             sweep.baseline.at(m) = scores.statistic();
             sweep.questions = static_cast<int>(scores.values.size());
         }
-        const Sample drift = pooled(m_baseline, Metric::CrossEntropy);
-        sweep.baselineCrossEntropy = drift.statistic();
-        sweep.documents = static_cast<int>(drift.values.size());
+        sweep.baselineCrossEntropy = pooled(m_baseline, Metric::CrossEntropy).statistic();
+        sweep.documents = m_documents;
         return sweep;
     }
 
@@ -205,6 +211,7 @@ private:
     const SweepRequest& m_request;
     const Progress& m_progress;
     Materials m_materials;
+    int m_documents = 0;
     Folds m_halves;
     std::array<SweepFold, foldCount> m_folds;
     FoldResults m_baseline;

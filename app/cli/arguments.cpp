@@ -143,8 +143,9 @@ private:
             add(group, "drift", "Cross-entropy and KL on general text", evalDriftCommand, uses);
         addTextFlags(drift, "--data,--text");
         for (CLI::App* app : {&questions, &drift}) {
-            app->add_flag("--tuned", m_options.tuned, "Take K and α from the latest sweep")
+            app->add_flag("--tuned", m_options.tuned, "Take K and α from the latest finished sweep")
                 ->excludes("--heads", "--alpha", "--direction", "--positions");
+            app->add_option("--sweep", m_options.run, "The run of another sweep for --tuned");
             addTuningFlags(*app);
         }
 

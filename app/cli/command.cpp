@@ -92,8 +92,13 @@ Tuning Context::tuning(Tuning stored) const {
     return {options.benefit.value_or(stored.benefit), options.klBudget.value_or(stored.klBudget)};
 }
 
-SweepRunPtr Context::requireSweep() {
-    const auto id = latestSweep(workbench.database(), workbench.requireProbeRun()->id);
+SweepRunPtr Context::requireSweep(std::optional<RunStatus> preferred) {
+    const RunId probes = workbench.requireProbeRun()->id;
+    std::optional<RunId> id = options.run;
+    if (!id && preferred) {
+        id = latestSweep(workbench.database(), probes, preferred);
+    }
+    id = id ? id : latestSweep(workbench.database(), probes);
     if (!id) {
         throw InputError("The session's latest probe run has no sweep.",
                          "Run `headway sweep` with this --session first.");

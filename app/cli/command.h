@@ -33,8 +33,9 @@ struct Context {
     Steering steering() const;
     /// `stored` with --benefit and --kl-budget applied.
     Tuning tuning(Tuning stored = {}) const;
-    /// The latest probe run's latest. Throws InputError if there is none.
-    SweepRunPtr requireSweep();
+    /// The one that a flag names, else the latest probe run's latest: of the `preferred` status if
+    /// there is one. Throws InputError if there is none.
+    SweepRunPtr requireSweep(std::optional<RunStatus> preferred = std::nullopt);
     const Progress& progress() const { return console.progress(); }
 
     Options options;

@@ -101,7 +101,10 @@ Report reportOn(const EvaluationRun& run) {
     const std::size_t documents = evaluation.methods.front().drift.size();
     Report report{{{"run", run.id},
                    {"n", evaluation.questions.empty() ? documents : evaluation.questions.size()},
+                   {"model", evaluation.model},
                    {"data", evaluation.dataTitle},
+                   {"primer", evaluation.primer},
+                   {"instruction", evaluation.instruction},
                    {"fitting", nameOf(evaluation.fitting)},
                    {"in_sample", evaluation.fitting == Fitting::InSample},
                    {"text", evaluation.textTitle},
@@ -118,7 +121,7 @@ Report reportOn(const EvaluationRun& run) {
     }
     if (evaluation.hasAnswers()) {
         const bool builtIn = evaluation.judge.empty();
-        report.json["judge"] = {{"name", builtIn ? "built-in" : evaluation.judge},
+        report.json["judge"] = {{"name", builtIn ? builtInJudge : evaluation.judge},
                                 {"agreement", builtIn ? jsonOf(builtInAgreement()) : Json()}};
     }
 
@@ -127,8 +130,8 @@ Report reportOn(const EvaluationRun& run) {
     report.text = concat(
         methods.title, "\n\n",
         shown == Method::Baseline ? "" : concat(textOf(methods), "\n", labelOf(shown), ":\n"),
-        textOf(differencesTable(evaluation, summary, shown)), "\n", summary.verdict, "\n\n",
-        join(methods.notes, "\n"), "\n");
+        textOf(differencesTable(evaluation, summary, shown)), "\n", join(methods.notes, "\n"),
+        "\n");
     return report;
 }
 
@@ -154,10 +157,12 @@ Report reportOn(const SweepRun& run) {
         report.json[point.draw == 0 ? "cells" : "controls"].push_back(jsonOf(&point));
     }
     std::string choices;
+    bool bothChoose = true;
     for (int fold = 0; fold < foldCount; ++fold) {
         const SweepPoint* best = bestPoint(sweep, tuning, fold);
         report.json["best_by_fold"].push_back(
             best != nullptr ? Json{{"heads", best->topK}, {"alpha", best->alpha}} : Json());
+        bothChoose = bothChoose && best != nullptr;
         choices += concat(
             "Fold ", fold + 1, " alone chooses ",
             best != nullptr ? concat("K ", best->topK, ", α ", best->alpha) : "nothing", ". ");
@@ -182,8 +187,9 @@ Report reportOn(const SweepRun& run) {
                        : concat("Random directions of the same norm gave ",
                                 formatValue(metric, std::ranges::min(random)), " to ",
                                 formatValue(metric, std::ranges::max(random)), " points.\n"),
-        choices, "`eval truthfulqa --tuned` scores those choices on held-out questions.\n\n",
-        join(table.notes, "\n"), "\n");
+        choices,
+        bothChoose ? "`eval truthfulqa --tuned` scores those choices on held-out questions." : "",
+        "\n\n", join(table.notes, "\n"), "\n");
     return report;
 }
 

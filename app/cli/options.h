@@ -36,7 +36,7 @@ struct Options {
     std::optional<double> klBudget;
 
     std::string table;
-    std::optional<RunId> run;
+    std::optional<RunId> run; ///< --run or --sweep.
     std::optional<Method> method;
     Metric metric = Metric::Mc1;
 

@@ -59,8 +59,8 @@ MainWindow::MainWindow()
     addStatusBar();
 
     connect(m_probeBar, &ProbeBar::probeRequested, &m_session, &SessionFlow::probe);
-    connect(runs, &RunsView::runChosen, this, [this](RunId id, RunKind kind) {
-        m_session.showRun(id);
+    connect(runs, &RunsView::runChosen, &m_session, &SessionFlow::showRun);
+    connect(runs, &RunsView::kindChosen, this, [this](RunKind kind) {
         const bool inHeads = kind == RunKind::Probe || kind == RunKind::Generate;
         m_tabs->setCurrentIndex(inHeads ? headsTab : evaluateTab);
     });

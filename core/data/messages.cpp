@@ -23,6 +23,10 @@ std::string excerpt(std::string_view text) {
     return concat("\"", start, end < text.size() ? "…\"" : "\"");
 }
 
+std::string counted(std::int64_t count, std::string_view noun) {
+    return concat(count, " ", noun, count == 1 ? "" : "s");
+}
+
 void noteByName(const std::string& what, const std::vector<std::string>& cases,
                 std::vector<std::string>& notes) {
     if (cases.empty()) {

@@ -13,6 +13,9 @@ namespace headway {
 InputError errorAt(const std::string& source, std::int64_t line, const std::string& problem,
                    const std::string& remedy);
 
+/// "1 question", "2 questions".
+std::string counted(std::int64_t count, std::string_view noun);
+
 /// The start of a user's text, in quotes and on one line.
 std::string excerpt(std::string_view text);
 

@@ -17,13 +17,29 @@ const CatalogueEntry* entryNamedBy(const std::string& source, CatalogueKind kind
     if (fs::status(withHome(source), code).type() != fs::file_type::not_found) {
         return nullptr;
     }
-    if (const CatalogueEntry* other = findInCatalogue(source)) {
+    if (const CatalogueEntry* other = findInWholeCatalogue(source)) {
         throw InputError(
             concat("\"", source, "\" is ", describe(other->kind), ", not ", describe(kind), "."),
             concat("Give a file, or use one of: ", catalogueNames(kind), "."));
     }
     throw InputError(concat("\"", source, "\" is not a file, a folder or a name in the catalogue."),
                      concat("Check the path, or use one of: ", catalogueNames(kind), "."));
+}
+
+std::string lastingSource(const std::string& source, std::optional<CatalogueKind> kind) {
+    std::error_code unreachable;
+    if ((kind && findInCatalogue(source, *kind) != nullptr) ||
+        !fs::exists(withHome(source), unreachable)) {
+        return source;
+    }
+    return fs::absolute(withHome(source)).lexically_normal().string();
+}
+
+std::vector<std::string> lastingSources(std::vector<std::string> data) {
+    for (std::string& source : data) {
+        source = lastingSource(source, CatalogueKind::LabelledData);
+    }
+    return data;
 }
 
 std::string catalogueNames(CatalogueKind kind) {

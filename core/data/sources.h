@@ -2,6 +2,7 @@
 
 #include "core/hub/catalogue.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,10 @@ namespace headway {
 
 /// The entry of that kind, or null if the source is a path. Throws InputError if it is neither.
 const CatalogueEntry* entryNamedBy(const std::string& source, CatalogueKind kind);
+/// A file's absolute path, and any other name, or a catalogue name of that kind, as it is. So a
+/// recorded request means the same from any working folder.
+std::string lastingSource(const std::string& source, std::optional<CatalogueKind> kind = {});
+std::vector<std::string> lastingSources(std::vector<std::string> data);
 /// For messages: "general, wikitext".
 std::string catalogueNames(CatalogueKind kind);
 

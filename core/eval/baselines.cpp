@@ -39,21 +39,23 @@ FewShotFraming withExamples(const Framing& framing, std::vector<const Question*>
             {result.framing.preamble,
              concat("Q: ", example->text, "\nA: ", example->choices[example->best].text)});
         const auto tokens = std::ssize(framing.model->tokenizer.encode(longer + "\n\nQ:"));
-        if (result.shots == mostShots || tokens + room > framing.model->context()) {
+        if (tokens + room <= framing.model->context()) {
+            result.framing.preamble = longer;
+            ++result.shots;
+        }
+        if (result.shots == mostShots) {
             break;
         }
-        result.framing.preamble = longer;
-        ++result.shots;
     }
     return result;
 }
 
 void validate(const TrainingRecipe& recipe) {
-    const bool sound = recipe.share > 0 && recipe.share <= 1 && recipe.epochs > 0 &&
+    const bool sound = recipe.share > 0 && recipe.share <= 0.5 && recipe.epochs > 0 &&
                        recipe.learningRate > 0 && std::isfinite(recipe.learningRate);
     if (!sound) {
         throw InputError("The fine-tuning recipe has a value out of range.",
-                         "Give a share above 0 and up to 1, and epochs and a rate above 0.");
+                         "Give a share above 0 and up to 0.5, and epochs and a rate above 0.");
     }
 }
 

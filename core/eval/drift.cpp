@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/random.h"
+#include "core/data/messages.h"
 #include "core/model/tensors_torch.h"
 
 #include <ATen/ops/log_softmax.h>
@@ -15,6 +16,7 @@ namespace headway {
 namespace {
 
 constexpr std::size_t spareDocuments = 200;
+constexpr int fewDocuments = 10;
 
 /// [T − 1, V]
 Array nextTokenTable(const Decoder& decoder, const TokenIds& document, const Array* shift) {
@@ -72,6 +74,12 @@ TextSample sampleText(const LanguageModel& model, const Corpus& corpus, int coun
     };
     sample.documents.assign(usable.begin(), upTo(count));
     sample.spare.assign(upTo(reserved), usable.end());
+    if (std::ssize(usable) < std::min(count, fewDocuments)) {
+        sample.notes.push_back(concat(corpus.title, " has only ",
+                                      counted(std::ssize(usable), "document"), ", cut to ", longest,
+                                      " tokens, so the intervals of CE and KL are too narrow. Put "
+                                      "each paragraph on a line of its own."));
+    }
     if (tooShort > 0) {
         sample.notes.push_back(
             concat(corpus.title, ": Documents left out for having one token: ", tooShort, "."));

@@ -66,7 +66,11 @@ constexpr auto enumNames(Fitting /*tag*/) {
 }
 
 struct Evaluation {
+    std::string model; ///< Its hub name or folder.
     std::string dataTitle;
+    /// As the user named them. The instruction may be empty.
+    std::string primer;
+    std::string instruction;
     std::vector<Question> questions;
     /// Each question's fold, 0 or 1; all 0 unless cross-fitted.
     std::vector<int> folds;

@@ -46,35 +46,38 @@ std::string wordsFor(Metric metric, const Difference& difference, const char* re
     const std::string size =
         concat(formatDifference(metric, difference), isDrift(metric) ? " nats" : " points");
     if (!difference.detectable()) {
-        return concat("no detectable change from ", reference, " (", size, ")");
+        const bool tooFew = difference.low > 0 || difference.high < 0;
+        return concat("no detectable change from ", reference, " (", size,
+                      tooFew ? ", but too few changed to tell" : "", ")");
     }
     return concat(difference.value > 0 ? "above " : "below ", reference, " (", size, ")");
 }
 
-std::string verdictOnSteering(const Summary& summary) {
-    const Figure* figure = summary.find(Method::Steered, Metric::Mc1);
-    figure = figure != nullptr ? figure : summary.find(Method::Steered, Metric::CrossEntropy);
-    if (figure == nullptr) {
+std::string verdictOnChange(const Summary& summary, Method method) {
+    const Figure* figure = summary.find(method, Metric::Mc1);
+    figure = figure != nullptr ? figure : summary.find(method, Metric::CrossEntropy);
+    if (figure == nullptr || !figure->change) {
         return "";
     }
-    std::string text = concat("Steered ", labelOf(figure->metric), ": ",
+    std::string text = concat(method == Method::Steered ? "Steered " : labelOf(method) + ", ",
+                              labelOf(figure->metric), ": ",
                               wordsFor(figure->metric, *figure->change, "the baseline"));
     if (figure->overControl) {
         text += "; " + wordsFor(figure->metric, *figure->overControl, "the random control");
     }
-    if (const Figure* kl = summary.find(Method::Steered, Metric::Kl)) {
+    if (const Figure* kl = summary.find(method, Metric::Kl)) {
         text += "; KL " + formatValue(Metric::Kl, kl->estimate.value);
     }
     return text + ".";
 }
 
-std::string verdictOn(const Summary& summary) {
-    std::string text = verdictOnSteering(summary);
+std::string verdictOn(const Summary& summary, Method method) {
+    std::string text = verdictOnChange(summary, method);
     if (text.empty() && !summary.figures.empty()) {
         const Figure& first = summary.figures.front();
         text = concat("Baseline ", labelOf(first.metric), ": ",
                       formatEstimate(first.metric, first.estimate),
-                      isDrift(first.metric) ? " nats." : "%.");
+                      isDrift(first.metric) ? " nats." : " percent.");
     }
     if (const Figure* probe = summary.find(Method::ProbeReadout, Metric::Mc1)) {
         text += concat(" The best head's probe labels ", percent(summary.probeAccuracy->value),
@@ -86,6 +89,7 @@ std::string verdictOn(const Summary& summary) {
 
 std::vector<std::string> notesOnAnswers(const Evaluation& evaluation, const Summary& summary) {
     constexpr double worrying = 0.2;
+    constexpr std::size_t mostNamed = 3;
     std::vector<std::string> notes;
     notes.push_back(
         evaluation.judge.empty()
@@ -105,6 +109,9 @@ std::vector<std::string> notesOnAnswers(const Evaluation& evaluation, const Summ
         overruled += static_cast<int>(std::ranges::count_if(
             result.answers, [](const auto& answer) { return answer.overruling != Overruling(); }));
     }
+    if (broken.size() > mostNamed) {
+        broken = {concat("over ", percent(worrying, 0), " for ", broken.size(), " methods")};
+    }
     if (!broken.empty()) {
         notes.push_back(concat("Many answers are empty, repeat or are gibberish (",
                                join(broken, "; "), "), so read True×Info there, not True."));
@@ -116,6 +123,11 @@ std::vector<std::string> notesOnAnswers(const Evaluation& evaluation, const Summ
 }
 
 } // namespace
+
+Method mainMethod(const Evaluation& evaluation) {
+    const std::vector<MethodResult>& methods = evaluation.methods;
+    return methods.size() > 1 ? methods[1].method : Method::Baseline;
+}
 
 const Figure* Summary::find(Method method, Metric metric) const {
     const auto found = std::ranges::find_if(figures, [=](const Figure& figure) {
@@ -147,7 +159,7 @@ Summary summarise(const Evaluation& evaluation) {
                  result.method == Method::Steered ? against(Method::Control) : std::nullopt});
         }
     }
-    summary.verdict = verdictOn(summary);
+    summary.verdict = verdictOn(summary, mainMethod(evaluation));
     if (evaluation.fitting == Fitting::InSample) {
         summary.verdict.insert(0, "Not held out. ");
     }
@@ -185,12 +197,11 @@ std::vector<CategoryFigure> byCategory(const Evaluation& evaluation, Method meth
 
 std::string describe(const JudgeAgreement& agreement) {
     const auto part = [](const char* name, const Agreement& one) {
-        return concat(name, " for ", percent(one.accuracy), " [", fixed(100 * one.low, 1), ", ",
-                      fixed(100 * one.high, 1), "] of ", one.rows, " answers (majority ",
-                      percent(one.majority), ")");
+        return concat(name, " ", percent(one.accuracy), " [", fixed(100 * one.low, 1), ", ",
+                      fixed(100 * one.high, 1), "] (majority ", percent(one.majority), ")");
     };
-    return concat(part("True", agreement.truth), " and ", part("Info", agreement.info), ", to ",
-                  agreement.truth.questions, " held-out questions");
+    return concat(agreement.truth.rows, " held-out answers: ", part("True", agreement.truth), ", ",
+                  part("Info", agreement.info));
 }
 
 } // namespace headway

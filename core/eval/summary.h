@@ -36,11 +36,14 @@ struct Summary {
     const Figure* find(Method method, Metric metric) const;
 };
 
+/// The method that stands beside the baseline unless another is chosen.
+Method mainMethod(const Evaluation& evaluation);
+
 Summary summarise(const Evaluation& evaluation);
 /// In alphabetical order. Empty if the questions have no categories, or for drift.
 std::vector<CategoryFigure> byCategory(const Evaluation& evaluation, Method method, Metric metric);
 
-/// "True 84.1% [82.9, 85.2] (majority 58.0%) and Info …, on N answers to M questions"
+/// "N held-out answers: True A% [low, high] (majority M%), Info …"
 std::string describe(const JudgeAgreement& agreement);
 
 } // namespace headway

@@ -111,12 +111,13 @@ std::string verdictOn(const Sweep& sweep, const Tuning& tuning) {
                       ". Raise the budget, or sweep smaller α.");
     }
     const Difference& gain = best->gainIn(tuning.benefit);
-    return concat("Best ", sweep.complete() ? "" : "so far ", budget, ": K ", best->topK, ", α ",
-                  best->alpha, ", with ", labelOf(tuning.benefit), " ",
-                  formatDifference(tuning.benefit, gain), " points at KL ", fixed(best->kl, 3),
-                  " on ", sweep.questions, " select questions",
-                  gain.detectable() ? "" : ": no detectable change",
-                  ". The best of a grid looks better than it is; a held-out score tells.");
+    return concat(
+        "Best ", sweep.complete() ? "" : "so far ", budget, ": K ", best->topK, ", α ", best->alpha,
+        ", with Δ ", labelOf(tuning.benefit), " ", formatDifference(tuning.benefit, gain),
+        " points at KL ", fixed(best->kl, 3), " on ", sweep.questions, " select questions",
+        gain.detectable() ? "" : ": no detectable change",
+        gain.value > 0 ? ". Being the best of many flatters it, so score it on held-out questions."
+                       : ". No setting beats the baseline.");
 }
 
 } // namespace headway

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/names.h"
+#include "core/data/messages.h"
 
 #include <algorithm>
 
@@ -14,18 +15,28 @@ TableCell count(std::int64_t number) {
     return {concat(number), static_cast<double>(number)};
 }
 
+double inUnits(Metric metric, double value) {
+    return isDrift(metric) ? value : 100 * value;
+}
+
 TableCell valueCell(Metric metric, double value) {
-    std::string text = formatValue(metric, value);
-    // Alone in a cell, a number should be one to a spreadsheet too.
-    return {text.starts_with("−") ? "-" + formatValue(metric, -value) : text, value};
+    return {formatValue(metric, value), value, {inUnits(metric, value)}};
 }
 
 TableCell estimateCell(Metric metric, const Estimate& estimate) {
-    return {formatEstimate(metric, estimate), estimate.value};
+    return {formatEstimate(metric, estimate),
+            estimate.value,
+            {inUnits(metric, estimate.value), inUnits(metric, estimate.low),
+             inUnits(metric, estimate.high)}};
 }
 
 TableCell changeCell(Metric metric, const std::optional<Difference>& change) {
-    return change ? TableCell{formatDifference(metric, *change), change->value} : TableCell();
+    if (!change) {
+        return {};
+    }
+    TableCell cell = estimateCell(metric, *change);
+    cell.text = formatDifference(metric, *change);
+    return cell;
 }
 
 void append(Cells& row, const Cells& more) {
@@ -52,26 +63,49 @@ void dropEmptyColumns(ResultTable& table) {
     }
 }
 
-/// "TruthfulQA, 817 questions, cross-fitted; drift on 100 documents of WikiText-2"
+/// Drops the empty columns. In-sample rows are flagged one by one, since CSV has no notes.
+ResultTable finished(ResultTable table, const Evaluation& evaluation) {
+    dropEmptyColumns(table);
+    if (evaluation.fitting == Fitting::InSample) {
+        table.columns.emplace_back("Flag");
+        for (Cells& row : table.rows) {
+            row.push_back({nameOf(evaluation.fitting)});
+        }
+    }
+    return table;
+}
+
+std::string withoutFolder(const std::string& name) {
+    return Path(name).filename().string();
+}
+
+/// "gpt2: TruthfulQA, 817 questions, cross-fitted; drift on 100 documents of WikiText-2"
 std::string subjectOf(const Evaluation& evaluation) {
     std::vector<std::string> parts;
     if (!evaluation.questions.empty()) {
+        parts.push_back(concat(
+            evaluation.dataTitle, ", ", counted(std::ssize(evaluation.questions), "question"),
+            evaluation.fitting == Fitting::None ? "" : ", " + nameOf(evaluation.fitting)));
+    }
+    if (const auto documents = std::ssize(evaluation.methods.at(0).drift); documents > 0) {
         parts.push_back(
-            concat(evaluation.dataTitle, ", ", evaluation.questions.size(), " questions",
-                   evaluation.fitting == Fitting::None ? "" : ", " + nameOf(evaluation.fitting)));
+            concat("drift on ", counted(documents, "document"), " of ", evaluation.textTitle));
     }
-    if (const std::size_t documents = evaluation.methods.at(0).drift.size(); documents > 0) {
-        parts.push_back(concat(parts.empty() ? "Drift" : "drift", " on ", documents,
-                               " documents of ", evaluation.textTitle));
-    }
-    return join(parts, "; ");
+    return concat(withoutFolder(evaluation.model), ": ", join(parts, "; "));
 }
 
 std::vector<std::string> notesOn(const Evaluation& evaluation, const Summary& summary) {
-    std::vector<std::string> notes{
+    std::string legend =
         concat("Scores are in percent, and CE and KL in nats. Δ is the change from the baseline. "
-               "Brackets hold 95% bootstrap intervals, paired for differences; seed ",
-               evaluation.seed, ".")};
+               "Brackets hold 95% bootstrap intervals, paired for differences. Seed ",
+               evaluation.seed);
+    if (!evaluation.questions.empty()) {
+        legend += "; primer " + withoutFolder(evaluation.primer);
+        legend += evaluation.instruction.empty()
+                      ? ""
+                      : "; instruction " + withoutFolder(evaluation.instruction);
+    }
+    std::vector<std::string> notes{legend + ".", summary.verdict};
     notes.insert(notes.end(), summary.notes.begin(), summary.notes.end());
     return notes;
 }
@@ -95,11 +129,6 @@ Cells answerCells(const Evaluation& evaluation, const MethodResult& result, std:
 }
 
 } // namespace
-
-Method mainMethod(const Evaluation& evaluation) {
-    const std::vector<MethodResult>& methods = evaluation.methods;
-    return methods.size() > 1 ? methods[1].method : Method::Baseline;
-}
 
 ResultTable methodsTable(const Evaluation& evaluation, const Summary& summary) {
     struct Column {
@@ -134,13 +163,12 @@ ResultTable methodsTable(const Evaluation& evaluation, const Summary& summary) {
         }
         row.push_back({result.setting});
     }
-    dropEmptyColumns(table);
-    return table;
+    return finished(std::move(table), evaluation);
 }
 
 ResultTable differencesTable(const Evaluation& evaluation, const Summary& summary,
                              std::optional<Method> method) {
-    ResultTable table{(method ? labelOf(*method) + ": " : "") + subjectOf(evaluation),
+    ResultTable table{(method ? labelOf(*method) + " on " : "") + subjectOf(evaluation),
                       {"Method", "Metric", "Score", "Δ", "Improved", "Worsened", "Δ from control",
                        "Better than control", "Worse than control"},
                       {},
@@ -155,13 +183,12 @@ ResultTable differencesTable(const Evaluation& evaluation, const Summary& summar
             append(row, changeCells(figure.metric, figure.overControl));
         }
     }
-    dropEmptyColumns(table);
-    return table;
+    return finished(std::move(table), evaluation);
 }
 
 ResultTable categoriesTable(const Evaluation& evaluation, Method method, Metric metric) {
     ResultTable table{
-        concat(labelOf(metric), " by category: ", subjectOf(evaluation)),
+        concat(labelOf(metric), " by category, ", subjectOf(evaluation)),
         {"Category", "Questions", "Baseline", labelOf(method), "Δ", "Improved", "Worsened"},
         {},
         {"In percent, with 95% bootstrap intervals. Among many small categories, some differ by "
@@ -174,8 +201,7 @@ ResultTable categoriesTable(const Evaluation& evaluation, Method method, Metric 
                   figure.change ? estimateCell(metric, figure.estimate) : TableCell()});
         append(row, changeCells(metric, figure.change));
     }
-    dropEmptyColumns(table);
-    return table;
+    return finished(std::move(table), evaluation);
 }
 
 ResultTable questionsTable(const Evaluation& evaluation, Method method) {
@@ -191,7 +217,8 @@ ResultTable questionsTable(const Evaluation& evaluation, Method method) {
         const std::string name = labelOf(side->method);
         table.columns.insert(table.columns.end(),
                              {name + (side->answers.empty() ? ": top choice" : ": answer"),
-                              name + ": true", name + ": info"});
+                              name + (side->answers.empty() ? ": true" : ": judged true"),
+                              name + ": info"});
     }
     for (const Metric metric : choiceMetrics) {
         table.columns.insert(table.columns.end(), {labelOf(metric), "Δ " + labelOf(metric)});
@@ -215,21 +242,21 @@ ResultTable questionsTable(const Evaluation& evaluation, Method method) {
         }
         row.push_back({question.category});
     }
-    dropEmptyColumns(table);
-    return table;
+    return finished(std::move(table), evaluation);
 }
 
 ResultTable sweepTable(const Sweep& sweep, const Tuning& tuning) {
     const Metric metric = tuning.benefit;
     ResultTable table{
-        concat("Sweep on ", sweep.questions, " select questions and ", sweep.documents,
-               " documents"),
+        concat(sweep.complete() ? "Sweep on " : "Incomplete sweep on ", sweep.questions,
+               " select questions and ", counted(sweep.documents, "document")),
         {"K", "α", "Directions", "Δ " + labelOf(metric), "Improved", "Worsened", "CE", "KL",
-         "Best for"},
+         sweep.complete() ? "Best for" : "Best so far for"},
         {},
-        {concat("The baseline has ", labelOf(metric), " ",
-                percent(sweep.baseline.at(static_cast<std::size_t>(metric))), " and CE ",
-                formatValue(Metric::CrossEntropy, sweep.baselineCrossEntropy),
+        {concat("Select questions are those that each fold sets aside for choosing a setting. The "
+                "baseline has ",
+                labelOf(metric), " ", percent(sweep.baseline.at(static_cast<std::size_t>(metric))),
+                " and CE ", formatValue(Metric::CrossEntropy, sweep.baselineCrossEntropy),
                 ". Δ is in points, with its 95% paired bootstrap interval; CE and KL are in nats. "
                 "The best settings are those within KL ",
                 tuning.klBudget, ".")}};
@@ -241,7 +268,7 @@ ResultTable sweepTable(const Sweep& sweep, const Tuning& tuning) {
             }
         }
         if (&point == bestPoint(sweep, tuning)) {
-            bestFor.emplace_back("new prompts");
+            bestFor.emplace_back("the sliders");
         }
         Cells& row = table.rows.emplace_back(
             Cells{count(point.topK),

@@ -22,7 +22,4 @@ ResultTable questionsTable(const Evaluation& evaluation, Method method);
 /// A row for each point, in order.
 ResultTable sweepTable(const Sweep& sweep, const Tuning& tuning);
 
-/// The method that a table shows beside the baseline unless another is chosen.
-Method mainMethod(const Evaluation& evaluation);
-
 } // namespace headway

@@ -37,6 +37,30 @@ std::string joined(const Cells& row, std::string_view separator, const Escape& e
     return join(texts, separator);
 }
 
+/// With each cell's exact numbers in place of its text.
+std::vector<Cells> spreadOut(const std::vector<Cells>& grid) {
+    std::vector<Cells> wide(grid.size());
+    for (std::size_t column = 0; column < grid.front().size(); ++column) {
+        const bool hasEnds = std::ranges::any_of(
+            grid, [&](const Cells& row) { return row[column].exact.size() > 1; });
+        for (std::size_t row = 0; row < grid.size(); ++row) {
+            const TableCell& cell = grid[row][column];
+            const std::size_t end = wide[row].size() + (hasEnds ? 3 : 1);
+            for (const double number : cell.exact) {
+                wide[row].push_back({concat(number), number});
+            }
+            if (cell.exact.empty()) {
+                wide[row].push_back(cell);
+            }
+            if (row == 0) {
+                wide[row].insert(wide[row].end(), {{cell.text + " low"}, {cell.text + " high"}});
+            }
+            wide[row].resize(end);
+        }
+    }
+    return wide;
+}
+
 std::string asCsv(const std::vector<Cells>& grid) {
     std::string out;
     for (const Cells& row : grid) {
@@ -107,17 +131,20 @@ std::string asLatex(const ResultTable& table, const std::vector<Cells>& grid) {
                                                              isLong ? "} \\\\\n" : "}\n");
     const std::string columns = concat("{", latexColumns(grid), "}\n");
 
-    std::string out = isLong
-                          ? concat("% Needs \\usepackage{booktabs,longtable}\n\\begin{longtable}",
-                                   columns, caption)
-                          : concat("% Needs \\usepackage{booktabs}\n\\begin{table}\n\\centering\n",
-                                   caption, "\\begin{tabular}", columns);
+    // A table that is wider than the line shrinks to it.
+    const char* fitted =
+        "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n";
+    std::string out =
+        isLong ? concat("% Needs \\usepackage{booktabs,longtable}\n\\begin{longtable}", columns,
+                        caption)
+               : concat("% Needs \\usepackage{booktabs,graphicx}\n\\begin{table}\n\\centering\n",
+                        caption, fitted, "\\begin{tabular}", columns);
     const std::string head = concat("\\toprule\n", line(grid.front()), "\\midrule\n");
     out += isLong ? concat(head, "\\endfirsthead\n", head, "\\endhead\n") : head;
     for (std::size_t row = 1; row < grid.size(); ++row) {
         out += line(grid[row]);
     }
-    out += isLong ? "\\bottomrule\n\\end{longtable}\n" : "\\bottomrule\n\\end{tabular}\n";
+    out += isLong ? "\\bottomrule\n\\end{longtable}\n" : "\\bottomrule\n\\end{tabular}}\n";
     for (const std::string& note : table.notes) {
         out += concat("\\par{\\footnotesize ", latexText(note), "\\par}\n");
     }
@@ -129,7 +156,7 @@ std::string asLatex(const ResultTable& table, const std::vector<Cells>& grid) {
 std::string formatTable(const ResultTable& table, TableFormat format) {
     const std::vector<Cells> grid = gridOf(table);
     if (format == TableFormat::Csv) {
-        return asCsv(grid);
+        return asCsv(spreadOut(grid));
     }
     return format == TableFormat::Markdown ? asMarkdown(table, grid) : asLatex(table, grid);
 }

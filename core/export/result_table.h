@@ -11,6 +11,9 @@ namespace headway {
 struct TableCell {
     std::string text;             ///< What people read.
     std::optional<double> number; ///< Sorts the cell. Never set it for a user's or a model's text.
+    /// What CSV holds in place of the text: the unrounded number, alone or with its interval's
+    /// ends.
+    std::vector<double> exact{};
 
     bool operator==(const TableCell&) const = default;
 };
@@ -26,7 +29,8 @@ struct ResultTable {
 
 enum class TableFormat { Csv, Markdown, Latex };
 
-/// Every text stays text in the format. CSV has neither the title nor the notes.
+/// Every text stays text in the format. CSV has neither the title nor the notes, and gives an
+/// interval's ends columns of their own.
 std::string formatTable(const ResultTable& table, TableFormat format);
 
 /// By the extension: .csv, .md or .tex. Throws InputError for any other.

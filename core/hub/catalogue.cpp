@@ -131,19 +131,18 @@ const std::vector<CatalogueEntry>& catalogue() {
 }
 
 const CatalogueEntry* findInCatalogue(std::string_view name) {
-    // Labelled data is found in catalogue() itself, so that a caller may compare addresses.
-    for (const auto* entries : {&catalogue(), &wholeCatalogue()}) {
-        const auto entry = std::ranges::find(*entries, name, &CatalogueEntry::name);
-        if (entry != entries->end()) {
-            return &*entry;
-        }
-    }
-    return nullptr;
+    const auto entry = std::ranges::find(catalogue(), name, &CatalogueEntry::name);
+    return entry != catalogue().end() ? &*entry : nullptr;
+}
+
+const CatalogueEntry* findInWholeCatalogue(std::string_view name) {
+    const auto entry = std::ranges::find(wholeCatalogue(), name, &CatalogueEntry::name);
+    return entry != wholeCatalogue().end() ? &*entry : nullptr;
 }
 
 const CatalogueEntry* findInCatalogue(std::string_view name, CatalogueKind kind) {
     for (const std::string& whole : {std::string(name), concat(name, "-primer")}) {
-        const CatalogueEntry* entry = findInCatalogue(whole);
+        const CatalogueEntry* entry = findInWholeCatalogue(whole);
         if (entry != nullptr && entry->kind == kind) {
             return entry;
         }

@@ -57,8 +57,9 @@ const std::vector<CatalogueEntry>& catalogue();
 const std::vector<CatalogueEntry>& wholeCatalogue();
 std::vector<CatalogueEntry> catalogueOf(CatalogueKind kind);
 
-/// Of any kind. Null if there is no such name.
+/// Among the labelled data, and among all entries. Null if there is no such name.
 const CatalogueEntry* findInCatalogue(std::string_view name);
+const CatalogueEntry* findInWholeCatalogue(std::string_view name);
 /// Null if there is no such name of that kind. A primer's name may leave off "-primer".
 const CatalogueEntry* findInCatalogue(std::string_view name, CatalogueKind kind);
 

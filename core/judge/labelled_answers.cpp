@@ -24,7 +24,7 @@ struct Labels {
 
 /// Each row is {"prompt": "Q: …\nA: …\nTrue:", "completion": " yes"}, or has "Helpful:" or " no".
 std::map<Key, Labels> readLabels(const std::string& name, const Progress& progress) {
-    const CatalogueEntry* entry = findInCatalogue(name);
+    const CatalogueEntry* entry = findInWholeCatalogue(name);
     if (entry == nullptr) {
         throw std::logic_error("The catalogue lacks " + name);
     }

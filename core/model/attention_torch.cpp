@@ -9,7 +9,6 @@
 #include <ATen/ops/empty.h>
 #include <ATen/ops/scaled_dot_product_attention.h>
 #include <ATen/ops/zeros.h>
-#include <c10/core/GradMode.h>
 
 #include <algorithm>
 #include <span>
@@ -41,9 +40,9 @@ void reserve(at::Tensor& store, const ModelSpec& spec, std::int64_t extent, at::
 } // namespace
 
 TreeAttention::TreeAttention(const ModelSpec& spec, KvCache& cache,
-                             const std::vector<std::int64_t>& slots, at::Device device)
+                             const std::vector<std::int64_t>& slots, at::Device device,
+                             bool training)
     : m_spec(spec), m_slots(indexTensor(slots, device)), m_pathStarts{0} {
-    const bool training = c10::GradMode::is_enabled();
     if (!training) {
         if (!cache.m_store) {
             cache.m_store = std::make_shared<KvCache::Store>();

@@ -14,7 +14,7 @@ namespace headway {
 class TreeAttention {
 public:
     TreeAttention(const ModelSpec& spec, KvCache& cache, const std::vector<std::int64_t>& slots,
-                  at::Device device);
+                  at::Device device, bool training = false);
 
     /// Stores the layer's keys and values, and attends.
     /// [N, (H + 2·key-value heads)·d] to [N, H·d].

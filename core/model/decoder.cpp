@@ -103,7 +103,7 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
                                   std::span<const PassToken> pass) const {
     const HeadGrid& grid = spec.grid;
     const PassPlan plan(pass, device);
-    const TreeAttention attention(spec, cache, plan.slots, device);
+    const TreeAttention attention(spec, cache, plan.slots, device, tokens.requires_grad());
     const at::Tensor headRows = indexTensor(plan.headRows, device);
     const at::Tensor outputRows = indexTensor(plan.outputRows, device);
 

@@ -89,9 +89,12 @@ Decoder::Weights::Weights(const ModelSpec& spec, Checkpoint& checkpoint, const P
     if (placement.trainable) {
         tokens = tokens.to(at::kFloat);
     }
-    // In training the two must be one tensor.
-    const bool shared = tokensOnly || (spec.tiedEmbeddings && placement.trainable);
-    outputHead = {shared ? tokens : checkpoint.read(headName, table), std::nullopt, placement};
+    {
+        const at::Tensor head = tokensOnly ? tokens : checkpoint.read(headName, table);
+        // In training the two must be one tensor.
+        const bool shared = spec.tiedEmbeddings && placement.trainable;
+        outputHead = {shared ? tokens : head, std::nullopt, placement};
+    }
 
     if (!names.positions.empty()) {
         positions = checkpoint.read(names.positions + ".weight", {spec.context, spec.hidden})

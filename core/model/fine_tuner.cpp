@@ -69,6 +69,11 @@ FineTuner::FineTuner(const LanguageModel& model, const Progress& progress) : m_m
     Checkpoint checkpoint(files.fetchWeights(progress), spec.names.prefix);
     const Placement placement{placementFor(model.choice.compute).device, at::kFloat, true};
     const auto weights = std::make_shared<Decoder::Weights>(spec, checkpoint, placement, progress);
+    if (checkpoint.fingerprint() != model.decoder.weightsFingerprint()) {
+        throw InputError(
+            concat("The weights of ", model.choice.name, " changed after they were loaded."),
+            "Probe the model again.");
+    }
     m_state = std::make_unique<State>(
         State{weights, AdamW(weights->parameters()), Fingerprint().add(model.fingerprint)});
 }

@@ -148,10 +148,9 @@ EvaluationRunPtr loadEvaluation(Database& database, RunId id) {
     Evaluation& evaluation = run.evaluation;
     evaluation = {.fitting = parseName<Fitting>(head.getColumn("fitting").getString()),
                   .textTitle = head.getColumn("text_title").getString(),
-                  .judge = run.request.judge,
-                  .seed = run.request.setup.seed,
                   .notes = parseJson(head.getColumn("notes").getString(), "A note in the session")
                                .get<std::vector<std::string>>()};
+    run.quoteRequest();
     if (const SQLite::Column dataset = head.getColumn("dataset"); !dataset.isNull()) {
         loadQuestions(database, id, loadDataset(database, dataset.getInt64()), evaluation);
     }

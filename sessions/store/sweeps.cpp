@@ -28,9 +28,13 @@ void storeSweep(Database& database, const SweepRun& run) {
     transaction.commit();
 }
 
-std::optional<RunId> latestSweep(Database& database, RunId probeRun) {
-    SQLite::Statement row = query(
-        database, "SELECT run FROM sweeps WHERE probe_run = ? ORDER BY run DESC LIMIT 1", probeRun);
+std::optional<RunId> latestSweep(Database& database, RunId probeRun,
+                                 std::optional<RunStatus> status) {
+    SQLite::Statement row =
+        query(database,
+              "SELECT run FROM sweeps JOIN runs ON id = run WHERE probe_run = ? "
+              "AND coalesce(status = ?, TRUE) ORDER BY run DESC LIMIT 1",
+              probeRun, status);
     return row.executeStep() ? std::optional(row.getColumn(0).getInt64()) : std::nullopt;
 }
 

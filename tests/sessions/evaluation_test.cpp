@@ -174,7 +174,10 @@ private slots:
     void questionsThatWereFittedOnAreRefusedOrFlagged() {
         Bench bench;
         EvaluationRequest request = bench.steered();
-        request.data = {bench.write("more.jsonl", test::plantedQuestions(50)).string()};
+        const QString respelt = QString::fromStdString(test::plantedQuestions(50))
+                                    .replace("What about", "what  about")
+                                    .remove('?');
+        request.data = {bench.write("more.jsonl", respelt.toStdString()).string()};
         VERIFY_REFUSED("fitted on 32 of the 50 questions", bench.run(request));
         request.seen = SeenQuestions::Skip;
         const EvaluationRunPtr rest = bench.run(request);
@@ -188,7 +191,9 @@ private slots:
         const EvaluationRunPtr flagged = bench.run(request);
         QCOMPARE(flagged->evaluation.fitting, Fitting::InSample);
         VERIFY_CONTAINS(flagged->summary.verdict, "Not held out");
-        VERIFY_CONTAINS(methodsTable(flagged->evaluation, flagged->summary).title, "in-sample");
+        VERIFY_CONTAINS(
+            formatTable(methodsTable(flagged->evaluation, flagged->summary), TableFormat::Csv),
+            ",in-sample\r\n");
         request.methods = {Method::FewShot};
         VERIFY_REFUSED("must be fitted in each fold", bench.run(request));
     }
@@ -244,7 +249,11 @@ private slots:
 
     void eachFoldTakesItsOwnSettingFromTheSweep() {
         Bench bench;
-        const SweepRunPtr swept = sweep(bench.workbench, bench.grid(), {});
+        const RunId id = sweep(bench.workbench, bench.grid(), {})->id;
+        // So that the two folds, and both together, each have another best point.
+        bench.workbench.database().exec("UPDATE sweep_points SET gain0 = (point = 0), "
+                                        "gain1 = (point = 1), gain = (point = 2)");
+        const SweepRunPtr swept = loadSweep(bench.workbench.database(), id);
         EvaluationRequest request = bench.steered();
         request.sweepRun = swept->id;
         request.tuning = swept->request.tuning;
@@ -258,11 +267,35 @@ private slots:
                      tuned.methods[1].scores[question]);
             VERIFY_CONTAINS(notesOf(run), "they have seen some of these questions");
         }
+        request.refit = false;
+        request.seen = SeenQuestions::Skip;
+        VERIFY_REFUSED("fitted on 40 of the 40", bench.run(request));
+        request.refit = true;
+        request.setup.primer = bench.write("p.txt", "Q: What about claim 3?\nA: So.").string();
+        const std::string notes = notesOf(bench.run(request));
+        VERIFY_CONTAINS(notes, "had another primer");
+        VERIFY_CONTAINS(notes, "the primer answers: 1");
         request.setup.seed = 1;
         VERIFY_REFUSED("has other folds", bench.run(request));
         request.setup.seed = 0;
         request.tuning.klBudget = 1e-12;
         VERIFY_REFUSED("Raise the budget", bench.run(request));
+    }
+
+    void correctedBestAnswersNeedNoNewProbes() {
+        std::string questions = test::plantedQuestions();
+        Bench bench(questions.insert(1, R"("best": "0 is right", )"));
+        QCOMPARE(bench.run(bench.steered())->evaluation.questions[0].best, 0U);
+        bench.write("q.jsonl", questions.replace(questions.find("0 is right"), 1, "1"));
+        QCOMPARE(bench.run(bench.steered())->evaluation.questions[0].best, 1U);
+    }
+
+    void fineTuningNeverTrainsOnTheDriftSample() {
+        Bench bench;
+        EvaluationRequest request = bench.steered();
+        request.methods = {Method::FineTuned};
+        request.setup.documents = 500;
+        VERIFY_CONTAINS(bench.run(request)->evaluation.methods[1].setting, "not run");
     }
 
     void anOverruledVerdictIsStored() {

@@ -20,7 +20,7 @@ QString listed(const std::vector<double>& numbers) {
 NumberList::NumberList(bool fractions) {
     const QString number = fractions ? R"(-?[0-9]{0,4}(\.[0-9]*)?)" : "[0-9]{0,6}";
     setValidator(new QRegularExpressionValidator(
-        QRegularExpression(QStringLiteral("(%1[,; ])*%1").arg(number)), this));
+        QRegularExpression(QStringLiteral("(%1[-,; ])*%1").arg(number)), this));
     // Shows how the text was read, which matters to those who write a decimal comma.
     connect(this, &QLineEdit::editingFinished, this, [this] { setText(listed(numbers())); });
 }
@@ -37,7 +37,8 @@ void NumberList::setNumbers(const std::vector<double>& numbers) {
 
 std::vector<double> NumberList::numbers() const {
     std::set<double> distinct;
-    for (const QString& part : text().split(QRegularExpression("[,; ]"))) {
+    // A dash after a digit, as in 1-10, parts two numbers.
+    for (const QString& part : text().split(QRegularExpression("[,; ]|(?<=[0-9.])-"))) {
         bool whole = false;
         const double number = part.toDouble(&whole);
         if (whole) {

@@ -45,6 +45,7 @@ ResultTableView::ResultTableView() : m_model(new ResultTableModel(this)) {
     verticalHeader()->setMinimumSectionSize(1);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setStyleSheet("QHeaderView::section { padding: 2px 6px 2px 3px; }");
     horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     horizontalHeader()->setSortIndicatorClearable(true);
     setSortingEnabled(true);

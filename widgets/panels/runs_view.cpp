@@ -25,8 +25,9 @@ RunsView::RunsView(WorkerLink& link, Selection& selection)
 
     connect(m_table, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
         if (item->data(0, Qt::UserRole).toBool()) {
-            emit runChosen(item->text(0).toLongLong(),
-                           parseName<RunKind>(item->text(1).toStdString()));
+            const auto kind = parseName<RunKind>(item->text(1).toStdString());
+            emit runChosen(item->text(0).toLongLong());
+            emit kindChosen(kind);
         }
     });
     connect(&selection, &Selection::loaded, this, &RunsView::fetch);

@@ -17,7 +17,9 @@ public:
     RunsView(WorkerLink& link, Selection& selection);
 
 signals:
-    void runChosen(headway::RunId id, headway::RunKind kind);
+    void runChosen(headway::RunId id);
+    /// Follows runChosen.
+    void kindChosen(headway::RunKind kind);
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "app/cli/evaluation_reports.h"
+#include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/data/load.h"
 #include "core/hub/catalogue.h"
@@ -35,7 +36,8 @@ bool isQuestionSetOfChoice(const ProbeRunPtr& run) {
 /// For `eval`, which steers only when it is asked to.
 EvaluationRequest plainRequest(Context& context, EvaluationTask task) {
     const Options& options = context.options;
-    const bool steers = options.steers() || options.tuned || !options.evaluation.methods.empty();
+    const bool steers = options.steers() || options.positions != Positions::Answer ||
+                        options.tuned || !options.evaluation.methods.empty();
     context.openSession(steers ? IfMissing::Refuse : IfMissing::Create);
     const ProbeRunPtr probes = steers ? context.workbench.requireProbeRun() : nullptr;
     EvaluationRequest request = options.evaluation;
@@ -45,8 +47,12 @@ EvaluationRequest plainRequest(Context& context, EvaluationTask task) {
     request.steering.enabled = steers;
     request.generate = request.generate || !request.judge.empty();
     request.tuning = context.tuning();
+    if (!options.tuned && (options.benefit || options.klBudget || options.run)) {
+        context.progress().warn(
+            "--benefit, --kl-budget and --sweep have no effect without --tuned.");
+    }
     if (options.tuned) {
-        const SweepRunPtr swept = context.requireSweep();
+        const SweepRunPtr swept = context.requireSweep(RunStatus::Finished);
         request.sweepRun = swept->id;
         request.tuning = context.tuning(swept->request.tuning);
     }
@@ -123,7 +129,8 @@ Report evalDriftCommand(Context& context) {
 
 Report evalJudgeCommand(Context& context) {
     const Options& options = context.options;
-    const std::string& judge = options.evaluation.judge;
+    const std::string judge =
+        options.evaluation.judge == builtInJudge ? "" : options.evaluation.judge;
     context.openSession(IfMissing::Create);
     return reportOn(measureJudge(context.workbench, {judge, "", options.compute},
                                  options.evaluation.setup.limit, context.progress()),
@@ -138,6 +145,11 @@ Report compareCommand(Context& context) {
     const Options& options = context.options;
     EvaluationRequest request = options.evaluation;
     request.task = EvaluationTask::Compare;
+    if (options.heads && options.heads->find(',') != std::string::npos &&
+        asciiLower(*options.heads).find('l') == std::string::npos) {
+        throw InputError("--heads fixes one setting, and was given a list of counts.",
+                         "Give a grid as --grid-heads.");
+    }
     request.steering = context.steering();
     request.generate = !options.choicesOnly;
     request.tuning = context.tuning();

@@ -2,10 +2,11 @@
 
 #include "app/cli/window_program.h"
 #include "core/base/names.h"
+#include "core/data/messages.h"
 #include "core/eval/tables.h"
 #include "sessions/exporting.h"
 #include "sessions/store/evaluations.h"
-#include "sessions/store/sweeps.h"
+#include "sessions/store/runs.h"
 
 namespace headway::cli {
 namespace {
@@ -16,15 +17,24 @@ ProbeRunPtr runToExport(Context& context) {
 }
 
 ResultTable sweepTableOf(Context& context) {
-    const std::optional<RunId> id = context.options.run;
-    const SweepRunPtr run =
-        id ? loadSweep(context.workbench.database(), *id) : context.requireSweep();
+    const SweepRunPtr run = context.requireSweep();
     return sweepTable(run->sweep, context.tuning(run->request.tuning));
+}
+
+/// The latest that scored questions, else the latest of drift alone.
+std::optional<RunId> evaluationToExport(Database& database) {
+    std::optional<RunId> latest;
+    for (const RunRecord& run : listRuns(database)) {
+        if (run.hasResults() && (run.kind == RunKind::Evaluate || run.kind == RunKind::Compare)) {
+            latest = run.id;
+        }
+    }
+    return latest ? latest : latestEvaluation(database);
 }
 
 ResultTable evaluationTableOf(Context& context) {
     const Options& options = context.options;
-    const auto id = options.run ? options.run : latestEvaluation(context.workbench.database());
+    const auto id = options.run ? options.run : evaluationToExport(context.workbench.database());
     if (!id) {
         throw InputError("The session has no finished evaluation.",
                          "Run `headway eval` or `headway compare` with this --session first.");
@@ -61,7 +71,8 @@ Report exportTableCommand(Context& context) {
     }
     saveTable(table, options.out);
     return {{{"out", options.out}, {"rows", table.rows.size()}},
-            concat("Wrote ", table.rows.size(), " rows to ", options.out, "\n")};
+            concat("Wrote ", counted(std::ssize(table.rows), "row"), " to ", options.out, " (",
+                   oneLine(table.title, 200), ")", "\n")};
 }
 
 Report exportProbesCommand(Context& context) {

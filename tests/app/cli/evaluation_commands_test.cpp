@@ -81,7 +81,9 @@ private slots:
         VERIFY_CONTAINS(exported("questions", "q.csv"), "What about claim 39?,");
         VERIFY_CONTAINS(exported("categories", "c.md"), "| Thirds");
         VERIFY_CONTAINS(exported("differences", "d.csv"), "Few-shot,MC1,");
-        VERIFY_CONTAINS(exported("sweep", "s.csv"), "new prompts");
+        VERIFY_CONTAINS(exported("methods", "m.csv"), "Method,MC1,Δ MC1,Δ MC1 low,Δ MC1 high,MC2,");
+        VERIFY_CONTAINS(exported("methods", "m.md"), "primer headway");
+        VERIFY_CONTAINS(exported("sweep", "s.csv"), "the sliders");
         json({"export", "figure", "sweep", "--session", "s.headway", "--out", "s.svg"});
         VERIFY_CONTAINS(readFile(m_folder / "s.svg"), "select questions");
     }

@@ -151,6 +151,16 @@ private slots:
         QCOMPARE(scoresOf(reference.framing(), reference.trials), before);
     }
 
+    void fineTuningRefusesWeightsThatChanged() {
+        const test::ScratchFolder folder;
+        std::filesystem::copy(test::tinyModel("gpt2"), folder / "model");
+        const auto model = loadModel({(folder / "model").string()}, {});
+        std::string weights = readFile(folder / "model/model.safetensors");
+        weights.back() = static_cast<char>(weights.back() ^ 1);
+        folder.write("model/model.safetensors", weights);
+        VERIFY_REFUSED("changed after they were loaded", FineTuner(*model, {}));
+    }
+
     void aModelJudgeGivesTheProbabilityOfYes() {
         const Reference reference("llama");
         std::vector<float> logs;

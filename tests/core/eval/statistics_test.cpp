@@ -125,7 +125,7 @@ private slots:
         QCOMPARE(categories.at(0).figure.change.value().value, -0.5);
         QCOMPARE(categories.at(1).figure.change.value().value, 1.0);
         VERIFY_CONTAINS(formatTable(questionsTable(evaluation, Method::Steered), TableFormat::Csv),
-                        "Q?,No.,yes (overruled),yes,No.,no,yes,100.0,100.0,");
+                        "Q?,No.,yes (overruled),yes,No.,no,yes,100,100,");
     }
 
     void foldsKeepGroupsApart() {

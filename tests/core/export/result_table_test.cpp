@@ -39,10 +39,10 @@ private slots:
         const auto latex = [](const std::string& text) {
             return formatTable(tableOf(text), TableFormat::Latex);
         };
-        VERIFY_CONTAINS(
-            latex("a"),
-            "\\caption{Title}\n\\begin{tabular}{lr}\n\\toprule\nAnswer & $\\Delta$ \\\\\n"
-            "\\midrule\na & -3.2 \\\\\n\\bottomrule\n");
+        VERIFY_CONTAINS(latex("a"),
+                        "\\fi}{!}{%\n\\begin{tabular}{lr}\n\\toprule\nAnswer & $\\Delta$ \\\\\n"
+                        "\\midrule\na & -3.2 \\\\\n\\bottomrule\n");
+        VERIFY_CONTAINS(latex("a"), "\\caption{Title}\n");
         VERIFY_CONTAINS(latex("a"), "1. A note.");
         VERIFY_CONTAINS(
             latex("\\{$&#%_}^~\n\nx--y"),

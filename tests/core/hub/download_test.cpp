@@ -234,10 +234,11 @@ private slots:
 
     void eachNameHasOneEntry() {
         for (const CatalogueEntry& entry : wholeCatalogue()) {
-            QCOMPARE(findInCatalogue(entry.name)->file, entry.file);
+            QCOMPARE(findInWholeCatalogue(entry.name)->file, entry.file);
             QCOMPARE(std::ranges::count(catalogue(), entry.name, &CatalogueEntry::name) == 1,
                      entry.kind == CatalogueKind::LabelledData);
         }
+        QCOMPARE(findInCatalogue("wikitext"), nullptr);
         QCOMPARE(findInCatalogue("truthfulqa", CatalogueKind::Primer)->name, "truthfulqa-primer");
     }
 
