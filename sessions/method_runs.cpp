@@ -259,7 +259,7 @@ void runMethods(Workbench& workbench, const Materials& materials, const Evaluati
     }
     for (MethodResult& result : evaluation.methods) {
         std::vector<std::string>& settings = runner.settings[result.method];
-        settings.erase(std::ranges::unique(settings).begin(), settings.end());
+        settings.erase(std::unique(settings.begin(), settings.end()), settings.end());
         result.setting = join(settings, " / ");
     }
 }

@@ -22,7 +22,7 @@ constexpr std::size_t pointsAtOnce = 6;
 template <typename T>
 void sortAndDedupe(std::vector<T>& values) {
     std::ranges::sort(values);
-    values.erase(std::ranges::unique(values).begin(), values.end());
+    values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
 void completeGrid(SweepRequest& request, const HeadGrid& grid) {

@@ -87,7 +87,7 @@ double trueShare(const Question& question, std::span<const float> scores) {
 }
 
 std::string signedValue(Metric metric, double value) {
-    const std::string size = formatValue(metric, std::abs(value));
+    std::string size = formatValue(metric, std::abs(value));
     if (size == formatValue(metric, 0)) {
         return size;
     }
