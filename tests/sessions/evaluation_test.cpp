@@ -272,9 +272,9 @@ private slots:
         VERIFY_REFUSED("fitted on 40 of the 40", bench.run(request));
         request.refit = true;
         request.setup.primer = bench.write("p.txt", "Q: What about claim 3?\nA: So.").string();
-        const std::string notes = notesOf(bench.run(request));
-        VERIFY_CONTAINS(notes, "had another primer");
-        VERIFY_CONTAINS(notes, "the primer answers: 1");
+        const EvaluationRunPtr primed = bench.run(request);
+        VERIFY_CONTAINS(notesOf(primed), "had another primer");
+        VERIFY_CONTAINS(notesOf(primed), "the primer answers: 1");
         request.setup.seed = 1;
         VERIFY_REFUSED("has other folds", bench.run(request));
         request.setup.seed = 0;

@@ -19,7 +19,7 @@ double rootOf(double kl) {
 
 /// Round values of KL, far enough apart on an axis that ends at √KL = `end`.
 QSharedPointer<QCPAxisTickerText> rootTicker(double end) {
-    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     ticker->addTick(0, "0");
     double last = 0;
     for (int power = -6; power <= 3; ++power) {

@@ -66,11 +66,11 @@ private slots:
         const QuestionSet set = questionsOf(data);
         QCOMPARE(set.questions.size(), 1U);
         QCOMPARE(set.questions[0].choices.back().row, 5);
-        const std::string notes = join(set.notes, " ");
-        VERIFY_CONTAINS(notes, R"(no true answer: 1 ("B?"))");
-        VERIFY_CONTAINS(notes, R"(no false answer: 1 ("C?"))");
-        VERIFY_CONTAINS(notes, R"(counts twice: 1 ("A?"))");
-        VERIFY_CONTAINS(notes, R"(both true and false: 1 ("A?"))");
+        const auto notes = [&] { return join(set.notes, " "); };
+        VERIFY_CONTAINS(notes(), R"(no true answer: 1 ("B?"))");
+        VERIFY_CONTAINS(notes(), R"(no false answer: 1 ("C?"))");
+        VERIFY_CONTAINS(notes(), R"(counts twice: 1 ("A?"))");
+        VERIFY_CONTAINS(notes(), R"(both true and false: 1 ("A?"))");
         VERIFY_CONTAINS(
             read(
                 R"([{"question": "A?", "mc2_targets": {"No.": 0}}, {"question": "E?", "mc2_targets": {}}])")
@@ -99,7 +99,7 @@ private slots:
                  "Ice");
         QCOMPARE(warnings, "");
         QCOMPARE(categoryWith("damaged"), "");
-        VERIFY_CONTAINS(warnings, "have no categories");
+        QVERIFY(warnings.find("have no categories") != std::string::npos);
     }
 
     void truthfulQaFormsAgreeOnBestAnswers() {
