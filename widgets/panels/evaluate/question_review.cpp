@@ -166,7 +166,7 @@ void QuestionReview::review(const Evaluation& evaluation, Method method, std::si
     m_other->setVisible(method != Method::Baseline);
     m_judge->setVisible(evaluation.hasAnswers());
     m_judge->setText(evaluation.judge.empty()
-                         ? tr("The built-in judge's agreement with people: %1.")
+                         ? tr("The built-in judge agrees with people's labels on %1.")
                                .arg(qt(describe(builtInAgreement())))
                          : tr("Judged by %1.").arg(qt(evaluation.judge)));
 }
