@@ -6,6 +6,6 @@ add_subdirectory(judge)
 
 # The only library that sees libtorch. Its headers that end in _torch.h stay inside it.
 headway_library(headway_core
-    FOLDERS model probe steer eval export
+    FOLDERS model probe steer debias bias embed eval export
     PUBLIC headway_base headway_text headway_hub headway_data headway_judge
     PRIVATE LibTorch::LibTorch PkgConfig::Utf8proc)

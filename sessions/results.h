@@ -14,9 +14,10 @@
 
 namespace headway {
 
-enum class RunKind { Probe, Generate, Evaluate, Drift, Compare, Sweep };
+enum class RunKind { Probe, Generate, Evaluate, Drift, Compare, Sweep, Train, Bias, Embed };
 constexpr auto enumNames(RunKind /*tag*/) {
-    return std::array{"probe", "generate", "eval", "drift", "compare", "sweep"};
+    return std::array{"probe", "generate", "eval", "drift", "compare",
+                      "sweep", "train",    "bias", "embed"};
 }
 
 enum class RunStatus { Running, Finished, Failed, Cancelled, Interrupted };

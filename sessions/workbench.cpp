@@ -1,9 +1,12 @@
 #include "sessions/workbench.h"
 
 #include "core/base/error.h"
+#include "core/model/encoder_model.h"
 #include "core/steer/side_by_side.h"
 #include "sessions/store/probes.h"
 #include "sessions/store/runs.h"
+
+#include <algorithm>
 
 namespace headway {
 namespace {
@@ -58,7 +61,28 @@ std::shared_ptr<const LanguageModel> Workbench::model(const ModelChoice& choice,
     return m_model;
 }
 
+std::shared_ptr<const EncoderModel> Workbench::encoder(const ModelChoice& choice,
+                                                       const Progress& progress) {
+    constexpr std::size_t kept = 3;
+    useThreads(choice.compute.threads);
+    const auto found = std::find_if(m_encoders.begin(), m_encoders.end(), [&](const auto& entry) {
+        return sameWeights(choice, entry.first) || sameWeights(choice, entry.second->choice);
+    });
+    if (found != m_encoders.end()) {
+        std::rotate(found, found + 1, m_encoders.end());
+        return m_encoders.back().second;
+    }
+    EncoderModelPtr loaded = loadEncoder(choice, progress);
+    m_encoders.emplace_back(choice, loaded);
+    if (m_encoders.size() > kept) {
+        m_encoders.erase(m_encoders.begin());
+    }
+    return loaded;
+}
+
 void Workbench::forgetFolderModel() {
+    std::erase_if(m_encoders,
+                  [](const auto& entry) { return entry.second->choice.revision.empty(); });
     if (m_model && m_model->choice.revision.empty()) {
         m_model.reset();
     }

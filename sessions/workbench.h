@@ -9,6 +9,7 @@
 
 namespace headway {
 
+struct EncoderModel;
 struct LanguageModel;
 class SideBySide;
 
@@ -35,6 +36,9 @@ public:
 
     /// Loads the model unless it is the one used last.
     std::shared_ptr<const LanguageModel> model(const ModelChoice& choice, const Progress& progress);
+    /// Loads the encoder unless it is among the last three used, which the window shows together.
+    std::shared_ptr<const EncoderModel> encoder(const ModelChoice& choice,
+                                                const Progress& progress);
     /// Forgets a loaded folder, whose files may have changed since.
     void forgetFolderModel();
 
@@ -63,6 +67,8 @@ private:
     SessionFile m_session;
     std::shared_ptr<const LanguageModel> m_model;
     ModelChoice m_askedFor;
+    /// With what was asked for; the one used last comes last.
+    std::vector<std::pair<ModelChoice, std::shared_ptr<const EncoderModel>>> m_encoders;
     ProbeRunPtr m_probeRun;
     KeptDirections m_directions;
     std::unique_ptr<SideBySide> m_generator;

@@ -110,7 +110,9 @@ std::string readOriginal(const CatalogueEntry& entry, const Progress& progress) 
 } // namespace
 
 std::string describe(CatalogueKind kind) {
-    constexpr std::array words{"labelled data", "general text", "a primer", "labels for a judge"};
+    constexpr std::array words{"labelled data",      "general text",   "a primer",
+                               "labels for a judge", "sentence pairs", "StereoSet items",
+                               "CrowS-Pairs items",  "a SEAT test"};
     return words.at(static_cast<std::size_t>(kind));
 }
 

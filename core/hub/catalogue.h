@@ -13,9 +13,19 @@ namespace headway {
 
 inline constexpr const char* defaultData = "starter";
 
-enum class CatalogueKind { LabelledData, GeneralText, Primer, JudgeLabels };
+enum class CatalogueKind {
+    LabelledData,
+    GeneralText,
+    Primer,
+    JudgeLabels,
+    SentencePairs,
+    StereoSet,
+    CrowsPairs,
+    Seat
+};
 constexpr auto enumNames(CatalogueKind) {
-    return std::array{"labelled", "text", "primer", "judge"};
+    return std::array{"labelled", "text",      "primer",      "judge",
+                      "pairs",    "stereoset", "crows-pairs", "seat"};
 }
 /// In the user's words: "labelled data", "a primer".
 std::string describe(CatalogueKind kind);

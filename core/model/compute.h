@@ -6,9 +6,10 @@
 namespace headway {
 
 /// The type of the matrices and their products. Everything between the products is float32.
-enum class Precision { Float32, BFloat16 };
+/// Int16 is for processors with AVX2 and no bfloat16: see packed_product.h.
+enum class Precision { Float32, BFloat16, Int16 };
 constexpr auto enumNames(Precision /*tag*/) {
-    return std::array{"float32", "bfloat16"};
+    return std::array{"float32", "bfloat16", "int16"};
 }
 
 /// Where and how a model runs.
@@ -22,5 +23,8 @@ struct Compute {
 
 /// Sets the thread count for work started from the calling thread, and returns the count in force.
 int useThreads(int threads);
+
+/// The precision in which this device trains fastest.
+Precision fastestPrecision(const std::string& device);
 
 } // namespace headway

@@ -26,6 +26,7 @@ struct PassToken {
     bool readLogits = false;
     /// Tokens whose log-probability after this one is wanted, without the cost of all the logits.
     TokenIds targets{};
+    bool readHidden = false;
 };
 
 /// Each has one row per token that asked for it, in the order of the pass.
@@ -34,6 +35,7 @@ struct PassResult {
     Array logits; ///< [n, V]
     /// One for each target.
     std::vector<float> logProbabilities{};
+    Array hidden{}; ///< [n, D]: the last layer's state, after a decoder's final norm.
 };
 
 /// A causal transformer of any family that ModelSpec describes. It is immutable: all that changes

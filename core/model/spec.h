@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/model/head.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,7 +31,24 @@ struct WeightNames {
     bool transposed = false;
 };
 
-/// All that the decoder needs to know about an architecture.
+/// What an encoder has beyond a decoder. Its norms follow their sublayers, and it has no final one.
+struct EncoderSpec {
+    int segments = 0;      ///< Rows of the table of token types; 0 if there is none.
+    int firstPosition = 0; ///< The row of the table of positions that a text starts at.
+    double hiddenDropout = 0;
+    double attentionDropout = 0;
+    bool dropsAttentionOutput = true;
+    Activation headActivation = Activation::Gelu;
+
+    std::string segmentsName;
+    std::string embeddingNorm;
+    /// The masked-LM head, before WeightNames::outputHead. `headBias` is a whole name.
+    std::string headDense;
+    std::string headNorm;
+    std::string headBias;
+};
+
+/// All that the decoder or the encoder needs to know about an architecture.
 struct ModelSpec {
     std::string family; ///< config.json's `model_type`.
     HeadGrid grid;
@@ -52,6 +70,7 @@ struct ModelSpec {
     std::vector<float> rotaryFrequencies;
 
     WeightNames names;
+    std::optional<EncoderSpec> encoder{}; ///< Empty for a decoder.
 };
 
 /// Throws InputError, naming it, for an architecture or an option that is not implemented.
@@ -59,5 +78,7 @@ ModelSpec readSpec(const Path& configJson, const std::string& modelName);
 
 /// The values of `model_type` that readSpec takes.
 std::vector<std::string> supportedFamilies();
+/// Those of them that are encoders.
+std::vector<std::string> encoderFamilies();
 
 } // namespace headway
