@@ -57,6 +57,8 @@ struct ProbeRun {
     Dataset data;
     std::vector<Split> split;
     ProbeResult result;
+    /// An encoder's heads are read as means over the text. It cannot be steered or asked.
+    bool ofEncoder = false;
 
     /// A chat model that is asked "Q: … A:" often ends its turn at once.
     PromptTemplate naturalTemplate() const {
