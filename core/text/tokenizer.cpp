@@ -17,16 +17,16 @@ struct Tokenizer::Pipeline {
         : model(readModel(file["model"])), normalize(readNormalizer(file["normalizer"])),
           preTokenize(readPreTokenizer(file["pre_tokenizer"])),
           postProcess(readPostProcessor(file["post_processor"])),
-          added(file["added_tokens"], *model.vocabulary, normalize) {
-        const Decoder decode = readDecoder(file["decoder"]);
-        bytes.reserve(model.vocabulary->size() + added.vocabulary().size());
+          added(file["added_tokens"], *model.vocabulary, normalize),
+          decode(readDecoder(file["decoder"])) {
+        spellings.reserve(model.vocabulary->size() + added.vocabulary().size());
         for (const auto& [token, id] : *model.vocabulary) {
-            bytes.emplace(id, decode(token));
+            spellings.emplace(id, Spelling{token, false});
         }
         for (const auto& [token, id] : added.vocabulary()) {
-            bytes.emplace(id, token);
+            spellings.emplace(id, Spelling{token, true});
         }
-        for (const auto& entry : bytes) {
+        for (const auto& entry : spellings) {
             size = std::max(size, entry.first + 1);
         }
     }
@@ -37,12 +37,19 @@ struct Tokenizer::Pipeline {
         }
     }
 
+    std::string bytes(TokenId id, Place place) const {
+        const auto found = spellings.find(id);
+        return found == spellings.end() ? std::string() : decode(found->second, place);
+    }
+
     Model model;
     Normalizer normalize;
     PreTokenizer preTokenize;
     PostProcessor postProcess;
     AddedTokens added;
-    std::unordered_map<TokenId, std::string> bytes;
+    Decoder decode;
+    /// They point into the two vocabularies.
+    std::unordered_map<TokenId, Spelling> spellings;
     TokenId size = 0;
 };
 
@@ -70,15 +77,18 @@ TokenIds Tokenizer::encode(std::string_view text, SpecialTokens special) const {
 }
 
 std::string Tokenizer::bytes(TokenId id) const {
-    const auto found = m_pipeline->bytes.find(id);
-    return found == m_pipeline->bytes.end() ? std::string() : found->second;
+    return m_pipeline->bytes(id, Place::Later);
 }
 
 std::string Tokenizer::decode(std::span<const TokenId> ids) const {
     Utf8Stream stream;
     std::string text;
+    Place place = Place::First;
     for (const TokenId id : ids) {
-        text += stream.push(bytes(id));
+        text += stream.push(m_pipeline->bytes(id, place));
+        if (m_pipeline->spellings.contains(id)) {
+            place = Place::Later;
+        }
     }
     return text + stream.finish();
 }

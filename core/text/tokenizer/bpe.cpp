@@ -32,13 +32,9 @@ std::pair<std::string, std::string> readPair(const Setting& merge) {
 class Bpe {
 public:
     explicit Bpe(const Setting& section)
-        : m_fuseUnknown(section["fuse_unk"].flag(false)),
+        : m_vocabulary(readVocabulary(section["vocab"])),
+          m_fuseUnknown(section["fuse_unk"].flag(false)),
           m_wholeWordsFirst(section["ignore_merges"].flag(false)) {
-        const std::vector<Setting> tokens = section["vocab"].members();
-        m_vocabulary.reserve(tokens.size());
-        for (const Setting& token : tokens) {
-            m_vocabulary.emplace(token.key(), token.id());
-        }
         if (const Setting unknown = section["unk_token"]; unknown.isSet()) {
             m_unknown = findToken(m_vocabulary, unknown.text());
         }

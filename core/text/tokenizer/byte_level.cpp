@@ -58,12 +58,15 @@ PreTokenizer readByteLevel(const Setting& section) {
     };
 }
 
-std::string byteLevelBytes(std::string_view token) {
+std::string byteLevelBytes(const Spelling& token, Place /*place*/) {
+    if (token.isAdded) {
+        return std::string(token.text);
+    }
     std::string bytes;
-    for (std::string_view rest = token; !rest.empty();) {
+    for (std::string_view rest = token.text; !rest.empty();) {
         const Utf8Unit unit = firstUnit(rest);
         if (unit.code >= alphabet.byteOf.size() || alphabet.byteOf[unit.code] < 0) {
-            return std::string(token);
+            return std::string(token.text);
         }
         bytes += static_cast<char>(alphabet.byteOf[unit.code]);
         rest.remove_prefix(unit.length);

@@ -1,9 +1,11 @@
 #include "core/text/tokenizer/stages.h"
 
+#include "core/text/tokenizer/bert.h"
 #include "core/text/tokenizer/bpe.h"
 #include "core/text/tokenizer/byte_level.h"
 #include "core/text/tokenizer/split.h"
 #include "core/text/tokenizer/template_processing.h"
+#include "core/text/tokenizer/word_piece.h"
 #include "core/text/unicode.h"
 
 namespace headway::tokenizer {
@@ -72,6 +74,7 @@ Normalizer readNormalizer(const Setting& section) {
     return readByType<Normalizer>(
         section, section["type"].text(), "normalizer",
         {
+            {"BertNormalizer", readBertNormalizer},
             {"NFC", readNormalForm<NormalForm::Nfc>},
             {"NFD", readNormalForm<NormalForm::Nfd>},
             {"NFKC", readNormalForm<NormalForm::Nfkc>},
@@ -89,6 +92,7 @@ PreTokenizer readPreTokenizer(const Setting& section) {
     return readByType<PreTokenizer>(
         section, section["type"].text(), "pre-tokenizer",
         {
+            {"BertPreTokenizer", readBertPreTokenizer},
             {"ByteLevel", readByteLevel},
             {"Digits", readDigits},
             {"Punctuation", readPunctuation},
@@ -99,7 +103,18 @@ PreTokenizer readPreTokenizer(const Setting& section) {
 }
 
 Model readModel(const Setting& section) {
-    return readByType<Model>(section, modelType(section), "tokenizer model", {{"BPE", readBpe}});
+    return readByType<Model>(section, modelType(section), "tokenizer model",
+                             {{"BPE", readBpe}, {"WordPiece", readWordPiece}});
+}
+
+Vocabulary readVocabulary(const Setting& tokens) {
+    const std::vector<Setting> members = tokens.members();
+    Vocabulary vocabulary;
+    vocabulary.reserve(members.size());
+    for (const Setting& token : members) {
+        vocabulary.emplace(token.key(), token.id());
+    }
+    return vocabulary;
 }
 
 PostProcessor readPostProcessor(const Setting& section) {
@@ -111,6 +126,8 @@ PostProcessor readPostProcessor(const Setting& section) {
         {
             // This one adjusts offsets only, and those are not kept.
             {"ByteLevel", [](const Setting&) { return PostProcessor(std::identity()); }},
+            {"BertProcessing", readClsAndSep},
+            {"RobertaProcessing", readClsAndSep},
             {"TemplateProcessing", readTemplateProcessing},
             {"Sequence",
              [](const Setting& s) { return readSequence(s["processors"], readPostProcessor); }},
@@ -120,7 +137,8 @@ PostProcessor readPostProcessor(const Setting& section) {
 Decoder readDecoder(const Setting& section) {
     return readByType<Decoder>(
         section, section.isNull() ? "null" : section["type"].text(), "decoder",
-        {{"ByteLevel", [](const Setting&) { return Decoder(byteLevelBytes); }}});
+        {{"ByteLevel", [](const Setting&) { return Decoder(byteLevelBytes); }},
+         {"WordPiece", readWordPieceDecoder}});
 }
 
 } // namespace headway::tokenizer

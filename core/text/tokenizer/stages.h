@@ -27,12 +27,22 @@ struct Model {
 
 using PostProcessor = std::function<TokenIds(TokenIds)>;
 
-/// The bytes that a token of the vocabulary stands for.
-using Decoder = std::function<std::string(std::string_view token)>;
+/// A token as the file spells it.
+struct Spelling {
+    std::string_view text;
+    /// Whether it is among the added tokens only, and not in the model's vocabulary.
+    bool isAdded;
+};
+
+enum class Place { First, Later };
+
+/// The bytes that a token stands for at that place in a text.
+using Decoder = std::function<std::string(const Spelling& token, Place place)>;
 
 Normalizer readNormalizer(const Setting& section);
 PreTokenizer readPreTokenizer(const Setting& section);
 Model readModel(const Setting& section);
+Vocabulary readVocabulary(const Setting& tokens);
 PostProcessor readPostProcessor(const Setting& section);
 Decoder readDecoder(const Setting& section);
 

@@ -1,6 +1,25 @@
 #include "core/text/tokenizer/template_processing.h"
 
 namespace headway::tokenizer {
+namespace {
+
+PostProcessor wrapping(const TokenIds& before, const TokenIds& after) {
+    return [before, after](TokenIds ids) {
+        ids.insert(ids.begin(), before.begin(), before.end());
+        ids.insert(ids.end(), after.begin(), after.end());
+        return ids;
+    };
+}
+
+TokenId readNamedId(const Setting& pair) {
+    const std::vector<Setting> parts = pair.items();
+    if (parts.size() != 2) {
+        pair.reject("is not a token and its id");
+    }
+    return parts[1].id();
+}
+
+} // namespace
 
 PostProcessor readTemplateProcessing(const Setting& section) {
     TokenIds before;
@@ -22,11 +41,11 @@ PostProcessor readTemplateProcessing(const Setting& section) {
     if (texts != 1) {
         section["single"].reject("does not hold the text exactly once");
     }
-    return [before, after](TokenIds ids) {
-        ids.insert(ids.begin(), before.begin(), before.end());
-        ids.insert(ids.end(), after.begin(), after.end());
-        return ids;
-    };
+    return wrapping(before, after);
+}
+
+PostProcessor readClsAndSep(const Setting& section) {
+    return wrapping({readNamedId(section["cls"])}, {readNamedId(section["sep"])});
 }
 
 } // namespace headway::tokenizer

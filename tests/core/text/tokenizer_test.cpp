@@ -152,7 +152,7 @@ private slots:
     }
 
     void unimplementedPartsAreRefusedByName() {
-        VERIFY_REFUSED("WordPiece", patched(R"({"model": {"type": "WordPiece"}})"));
+        VERIFY_REFUSED("WordLevel", patched(R"({"model": {"type": "WordLevel"}})"));
         VERIFY_REFUSED("Unigram",
                        patched(R"({"model": {"type": null, "merges": null, "vocab": []}})"));
         VERIFY_REFUSED("byte_fallback", patched(R"({"model": {"byte_fallback": true}})"));
@@ -161,8 +161,7 @@ private slots:
         VERIFY_REFUSED("Precompiled", patched(R"({"normalizer": {"type": "Precompiled"}})"));
         VERIFY_REFUSED("Metaspace",
                        patched(R"({"pre_tokenizer": {"pretokenizers": [{"type": "Metaspace"}]}})"));
-        VERIFY_REFUSED("BertProcessing",
-                       patched(R"({"post_processor": {"type": "BertProcessing"}})"));
+        VERIFY_REFUSED("Novel", patched(R"({"post_processor": {"type": "Novel"}})"));
         VERIFY_REFUSED("CTC", patched(R"({"decoder": {"type": "CTC"}})"));
         VERIFY_REFUSED("\\h", splittingAt("\\h+"));
         VERIFY_REFUSED("&&", splittingAt("[a-z&&b]"));
