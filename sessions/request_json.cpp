@@ -1,20 +1,8 @@
 #include "sessions/request_json.h"
 
-#include "core/base/json.h"
-#include "core/base/names.h"
+#include "sessions/json_fields.h"
 
 namespace headway {
-namespace {
-
-// Each struct lists its fields once, for both reading and writing.
-
-void fields(ModelChoice& model, auto&& field) {
-    field("name", model.name);
-    field("revision", model.revision);
-    field("dtype", model.compute.precision);
-    field("device", model.compute.device);
-    field("threads", model.compute.threads);
-}
 
 void fields(HeadSetting& setting, auto&& field) {
     field("head", setting.head);
@@ -132,78 +120,6 @@ void fields(ViewState& view, auto&& field) {
     field("page", view.page);
     field("method", view.method);
     field("category_metric", view.categoryMetric);
-}
-
-template <typename T, template <typename...> typename Template>
-constexpr bool isA = false;
-template <template <typename...> typename Template, typename... Arguments>
-constexpr bool isA<Template<Arguments...>, Template> = true;
-
-template <typename T>
-constexpr bool isPlain = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
-
-template <typename T>
-Json encode(T value) {
-    Json json;
-    if constexpr (isPlain<T>) {
-        json = value;
-    } else if constexpr (std::is_enum_v<T>) {
-        json = nameOf(value);
-    } else if constexpr (std::is_same_v<T, HeadId>) {
-        json = value.name();
-    } else if constexpr (isA<T, std::optional>) {
-        json = value ? encode(*value) : Json();
-    } else if constexpr (isA<T, std::vector>) {
-        json = Json::array();
-        for (const auto& item : value) {
-            json.push_back(encode(item));
-        }
-    } else {
-        fields(value, [&](const char* key, const auto& field) { json[key] = encode(field); });
-    }
-    return json;
-}
-
-template <typename T>
-void decode(const Json& json, T& value) {
-    if (json.is_null()) {
-        return;
-    }
-    if constexpr (isPlain<T>) {
-        json.get_to(value);
-    } else if constexpr (std::is_enum_v<T>) {
-        value = parseName<T>(json.get<std::string>());
-    } else if constexpr (std::is_same_v<T, HeadId>) {
-        value = HeadId::parse(json.get<std::string>());
-    } else if constexpr (isA<T, std::optional>) {
-        decode(json, value.emplace());
-    } else if constexpr (isA<T, std::vector>) {
-        for (const Json& item : json) {
-            decode(item, value.emplace_back());
-        }
-    } else {
-        fields(value,
-               [&](const char* key, auto& field) { decode(json.value(key, Json()), field); });
-    }
-}
-
-} // namespace
-
-template <typename T>
-std::string toJsonText(const T& value) {
-    return dumpJson(encode(value));
-}
-
-template <typename T>
-T fromJsonText(const std::string& text) {
-    T value;
-    try {
-        decode(parseJson(text, "A request in the session"), value);
-    } catch (const Json::exception& error) {
-        throw InputError(concat("A request in the session cannot be read (", error.what(), ")."),
-                         "The file was changed by another program; open a copy from before.");
-    }
-    return value;
 }
 
 template std::string toJsonText(const ProbeRequest&);

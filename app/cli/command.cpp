@@ -19,9 +19,13 @@ std::optional<ModelChoice> sessionModel(Workbench& workbench) {
     }
     std::optional<ModelChoice> latest;
     for (const RunRecord& run : listRuns(workbench.database())) {
-        // Every kind of request names its model alike.
-        if (run.status == RunStatus::Finished) {
-            latest = fromJsonText<GenerateRequest>(run.request).model;
+        if (run.status != RunStatus::Finished) {
+            continue;
+        }
+        // Every kind of request that has one model names it alike.
+        if (ModelChoice model = fromJsonText<GenerateRequest>(run.request).model;
+            !model.name.empty()) {
+            latest = std::move(model);
         }
     }
     return latest;

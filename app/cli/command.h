@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/cli/command_line.h"
 #include "app/cli/console.h"
-#include "app/cli/options.h"
 #include "core/base/json.h"
 #include "sessions/evaluation_results.h"
 #include "sessions/workbench.h"
@@ -44,9 +44,7 @@ struct Context {
     Path scratchFile;
 };
 
-using Command = Report (*)(Context&);
-
-// Each is in the table of arguments.cpp.
+// The commands whose flags are all in Options. One with options of its own stays inside its file.
 Report openCommand(Context& context);
 Report demoCommand(Context& context);
 Report dataShowCommand(Context& context);

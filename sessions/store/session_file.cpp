@@ -14,6 +14,7 @@ namespace headway {
 namespace embedded {
 std::string_view schema1();
 std::string_view schema2();
+std::string_view schema3();
 } // namespace embedded
 
 namespace {
@@ -21,7 +22,7 @@ namespace {
 constexpr int applicationId = 0x48445759; // "HDWY"
 constexpr int busyMilliseconds = 30'000;
 /// Step n takes format n to n + 1. A new file goes through them all.
-constexpr std::array schemaSteps{embedded::schema1, embedded::schema2};
+constexpr std::array schemaSteps{embedded::schema1, embedded::schema2, embedded::schema3};
 constexpr int formatVersion = schemaSteps.size();
 
 InputError notASession(const Path& file) {

@@ -2,6 +2,7 @@
 #include "sessions/evaluating.h"
 #include "sessions/snapshot.h"
 #include "sessions/store/runs.h"
+#include "sessions/store/views.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
 #include "tests/support/references.h"
@@ -37,9 +38,32 @@ int formatOf(const Path& file) {
     return SQLite::Database(file.string()).execAndGet("PRAGMA user_version");
 }
 
+/// How many tables the old file has, or 0 if the new one lacks any of their rows.
+int tablesKept(const Path& old, const Path& upgraded) {
+    SQLite::Database both(upgraded.string());
+    SQLite::Statement attach(both, "ATTACH ? AS old");
+    attach.bind(1, old.string());
+    attach.exec();
+    int tables = 0;
+    for (SQLite::Statement table(both, "SELECT t.name, group_concat('\"' || c.name || '\"') FROM "
+                                       "old.sqlite_schema t, pragma_table_info(t.name, 'old') c "
+                                       "WHERE t.type = 'table' GROUP BY t.name");
+         table.executeStep(); ++tables) {
+        const std::string select = "SELECT " + table.getColumn(1).getString() + " FROM ";
+        const std::string name = table.getColumn(0);
+        const int lost = both.execAndGet(concat("SELECT count(*) FROM (", select, "old.", name,
+                                                " EXCEPT ", select, "main.", name, ")"));
+        if (lost != 0) {
+            return 0;
+        }
+    }
+    return tables;
+}
+
 } // namespace
 
 /// format1.headway is the example session that the release with format 1 shipped.
+/// format2.headway is from make_session_fixture.sh, with the release that had format 2.
 class MigrationTest : public QObject {
     Q_OBJECT
 
@@ -52,32 +76,46 @@ private slots:
         QCOMPARE(formatOf(file), 1);
         Workbench workbench;
         workbench.open(file, IfMissing::Refuse);
-        QCOMPARE(formatOf(file), 2);
+        QCOMPARE(formatOf(file), 3);
 
-        SQLite::Database both(file.string());
-        SQLite::Statement attach(both, "ATTACH ? AS old");
-        attach.bind(1, m_old.string());
-        attach.exec();
-        int tables = 0;
-        for (SQLite::Statement table(both,
-                                     "SELECT t.name, group_concat('\"' || c.name || '\"') FROM "
-                                     "old.sqlite_schema t, pragma_table_info(t.name, 'old') c "
-                                     "WHERE t.type = 'table' GROUP BY t.name");
-             table.executeStep(); ++tables) {
-            const std::string select = "SELECT " + table.getColumn(1).getString() + " FROM ";
-            const std::string name = table.getColumn(0);
-            QCOMPARE(both.execAndGet(concat("SELECT count(*) FROM (", select, "old.", name,
-                                            " EXCEPT ", select, "main.", name, ")"))
-                         .getInt(),
-                     0);
-        }
-        QVERIFY(tables >= 13);
+        QVERIFY(tablesKept(m_old, file) >= 13);
 
         const Snapshot snapshot = takeSnapshot(workbench);
         QVERIFY(snapshot.probes && snapshot.generation);
         const EvaluationRequest request{.setup = {.model = {test::tinyModel("llama")}, .limit = 2},
                                         .data = {"starter"}};
         QCOMPARE(evaluate(workbench, request, {})->evaluation.questions.size(), 2U);
+    }
+
+    void format2KeepsEveryRow() {
+        const Path old = test::fixture("sessions/format2.headway");
+        const test::ScratchFolder folder;
+        const Path file = folder.write("s.headway", readFile(old));
+        QCOMPARE(formatOf(file), 2);
+        Workbench workbench;
+        workbench.open(file, IfMissing::Refuse);
+        QCOMPARE(formatOf(file), 3);
+        QVERIFY(tablesKept(old, file) >= 24);
+
+        const Snapshot latest = takeSnapshot(workbench);
+        QVERIFY(latest.probes && latest.generation && latest.sweep && latest.evaluation);
+        const Snapshot tuned = snapshotOfRun(workbench, latest.view, 4);
+        QCOMPARE(tuned.evaluation->evaluation.questions.size(), 8U);
+    }
+
+    void viewsKeepTheirStatesApart() {
+        const test::ScratchFolder folder;
+        Workbench workbench;
+        workbench.open(folder.write("s.headway", readFile(m_old)), IfMissing::Refuse);
+        QVERIFY(!loadViewState<Steering>(workbench.database(), "one"));
+        storeViewState(workbench.session(), "one", Steering{.alpha = 1});
+        storeViewState(workbench.session(), "two", Steering{.alpha = 2});
+        storeViewState(workbench.session(), "two", Steering{.alpha = 3});
+        const auto alphaOf = [&](const char* view) {
+            return loadViewState<Steering>(workbench.database(), view).value_or(Steering()).alpha;
+        };
+        QCOMPARE(alphaOf("one"), 1.0);
+        QCOMPARE(alphaOf("two"), 3.0);
     }
 
     void aReadOnlyFormat1OpensUntouched() {

@@ -56,4 +56,12 @@ Report dataListCommand(Context& /*context*/) {
     return report;
 }
 
+void addDataCommands(CommandLine& line) {
+    line.addGroup("data", "Look at data sets");
+    line.add("data show", "Show data as it will be read", dataShowCommand, Uses::Data)
+        .add("source,--data", line.options().data, "A catalogue name, a file or a folder")
+        .required();
+    line.add("data list", "List the catalogue", dataListCommand, Uses::Nothing);
+}
+
 } // namespace headway::cli

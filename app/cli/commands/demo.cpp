@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 
+#include "app/cli/common_flags.h"
 #include "app/cli/window_program.h"
 #include "core/base/format.h"
 #include "core/hub/catalogue.h"
@@ -78,6 +79,14 @@ Report demoCommand(Context& context) {
              {"answers", answers}},
             concat(probing.text, "\n", answersText, "The results are in ", folder.string(),
                    ". To explore them, open ", session.string(), " in the window.\n")};
+}
+
+void addDemoCommand(CommandLine& line) {
+    const Flags demo =
+        line.add("demo", "Probe, steer and draw figures, with no display", demoCommand,
+                 Uses::Model | Uses::Running | Uses::Steers | Uses::Data);
+    addProbingData(demo, line.options());
+    addOut(demo, line.options(), "The folder for the session, the figures and the answers");
 }
 
 } // namespace headway::cli

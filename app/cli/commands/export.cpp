@@ -1,9 +1,11 @@
 #include "app/cli/command.h"
 
+#include "app/cli/common_flags.h"
 #include "app/cli/window_program.h"
 #include "core/base/names.h"
 #include "core/data/messages.h"
 #include "core/eval/tables.h"
+#include "core/probe/scatter.h"
 #include "sessions/exporting.h"
 #include "sessions/store/evaluations.h"
 #include "sessions/store/runs.h"
@@ -123,6 +125,40 @@ Report exportFigureCommand(Context& context) {
     drawFigures(context.workbench.session().path(), {{options.figure, options.out}}, flags);
     return {{{"out", options.out}, {"run", run->id}},
             concat("Wrote the ", options.figure, " to ", options.out, "\n")};
+}
+
+void addExportCommands(CommandLine& line) {
+    Options& options = line.options();
+    line.addGroup("export", "Write a session's latest results");
+    addOut(line.add("export probes", "Activations, labels, groups and splits", exportProbesCommand,
+                    Uses::Session | Uses::Model),
+           options, "The .safetensors file");
+    addOut(line.add("export vectors", "The steering shift of every head", exportVectorsCommand,
+                    Uses::Session | Uses::Model | Uses::Steers),
+           options, "The .safetensors file");
+
+    Flags figure =
+        line.add("export figure", "A figure", exportFigureCommand, Uses::Session | Uses::Heads);
+    figure.add("name", options.figure, "Which one")
+        .required()
+        .oneOf({"heatmap", "scatter", "sweep"});
+    addOut(figure, options, "The .png, .svg or .pdf file");
+    figure.add("--heads", options.heads, "The heatmap's outlined heads: K, or a list");
+    figure.add("--head", options.head, "The scatter's head, as in L14H7");
+    figure.add("--axes", options.axes, "The scatter's axes").oneOf(allNames<ScatterAxes>());
+    figure.addSwitch("--sorted", options.sorted, "Sort each layer's heads by accuracy");
+    addTuningFlags(figure, options);
+
+    Flags table = line.add("export table", "A table of an evaluation or a sweep",
+                           exportTableCommand, Uses::Session);
+    table.add("name", options.table, "Which one")
+        .required()
+        .oneOf({"methods", "differences", "categories", "questions", "sweep"});
+    addOut(table, options, "The .csv, .md or .tex file");
+    table.add("--run", options.run, "(default: the latest)");
+    table.addChoice<Method>("--method", options.method, "The one beside the baseline");
+    table.addChoice<Metric>("--metric", options.metric, "Of the categories (default: mc1)");
+    addTuningFlags(table, options);
 }
 
 } // namespace headway::cli

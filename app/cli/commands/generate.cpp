@@ -62,4 +62,16 @@ Report generateCommand(Context& context) {
     return reportOn(generate(context.workbench, request, context.progress()), probes);
 }
 
+void addGenerateCommand(CommandLine& line) {
+    Options& options = line.options();
+    Flags flags = line.add("generate", "Answer a prompt without and with steering", generateCommand,
+                           Uses::Session | Uses::Model | Uses::Running | Uses::Steers);
+    flags.add("--prompt", options.text, "The question or text").required();
+    flags.addChoice<PromptTemplate>("--template", options.form,
+                                    "How the prompt is framed (default: qa)");
+    flags.add("--max-tokens", options.decoding.maxTokens, "(default: 50)").within(1, 1'000'000);
+    flags.add("--temperature", options.decoding.temperature,
+              "Above 0, samples with --seed (default: 0, greedy)");
+}
+
 } // namespace headway::cli

@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 
+#include "app/cli/common_flags.h"
 #include "core/base/format.h"
 #include "core/data/table.h"
 #include "core/hub/model_list.h"
@@ -49,6 +50,21 @@ Report captureCommand(Context& context) {
     const TokenIds ids = exportCapture(context.workbench, request, options.out, context.progress());
     return {{{"out", options.out}, {"input_ids", ids}},
             concat("Wrote the logits and heads of ", ids.size(), " tokens to ", options.out, "\n")};
+}
+
+void addModelCommands(CommandLine& line) {
+    Options& options = line.options();
+    Flags capture =
+        line.add("capture", "Write one text's logits and head activations", captureCommand,
+                 Uses::Session | Uses::Model | Uses::Running | Uses::Steers);
+    capture.add("--text", options.text, "The text").required();
+    addOut(capture, options, "The .safetensors file");
+
+    line.add("tokenize", "Print token ids", tokenizeCommand,
+             Uses::Session | Uses::Model | Uses::Data)
+        .add("--data", options.data, "A JSONL file of {\"text\": …} rows")
+        .required();
+    line.add("models", "List suggested and downloaded models", modelsCommand, Uses::Nothing);
 }
 
 } // namespace headway::cli

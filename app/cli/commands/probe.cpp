@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 
+#include "app/cli/common_flags.h"
 #include "core/base/format.h"
 #include "core/hub/catalogue.h"
 #include "sessions/probing.h"
@@ -84,6 +85,12 @@ Report probeCommand(Context& context) {
         request.data = last ? last->request.data : std::vector<std::string>{defaultData};
     }
     return reportOn(*probe(context.workbench, request, context.progress()));
+}
+
+void addProbeCommand(CommandLine& line) {
+    const Flags probe = line.add("probe", "Fit a probe on every head", probeCommand,
+                                 Uses::Session | Uses::Model | Uses::Running | Uses::Data);
+    addProbingData(probe, line.options());
 }
 
 } // namespace headway::cli

@@ -45,4 +45,12 @@ Report compactCommand(Context& context) {
     return {{{"freed_bytes", bytes}}, concat("Dropped ", byteSize(bytes), " of activations.\n")};
 }
 
+void addSessionCommands(CommandLine& line) {
+    line.add("open", "Open the window", openCommand, Uses::Nothing)
+        .add("file", line.options().session, "A session file");
+    line.add("runs", "List a session's runs", runsCommand, Uses::Session);
+    line.add("compact", "Drop a session's cached activations; results stay", compactCommand,
+             Uses::Session);
+}
+
 } // namespace headway::cli

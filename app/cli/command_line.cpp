@@ -1,0 +1,146 @@
+#include "app/cli/command_line.h"
+
+#include "app/cli/common_flags.h"
+#include "core/base/version.h"
+
+#include <CLI/CLI.hpp>
+
+#include <cmath>
+
+namespace headway::cli {
+namespace {
+
+CLI::Validator finiteNumber() {
+    return {[](const std::string& text) {
+                char* end = nullptr;
+                const bool valid = std::isfinite(std::strtod(text.c_str(), &end)) && *end == '\0';
+                return valid ? std::string() : text + " is not a finite number, such as -2.5";
+            },
+            ""};
+}
+
+template <typename T>
+constexpr bool holdsFractions =
+    std::is_same_v<T, double> || std::is_same_v<T, std::optional<double>> ||
+    std::is_same_v<T, std::vector<double>>;
+
+std::string usageError(const CLI::App* root, const CLI::Error& error) {
+    const CLI::App* app = root;
+    while (!app->get_subcommands().empty()) {
+        app = app->get_subcommands().front();
+    }
+    std::vector<std::string> commands;
+    for (const CLI::App* command : app->get_subcommands(nullptr)) {
+        commands.push_back(command->get_name());
+    }
+    return concat("Error: ", error.what(), "\n",
+                  commands.empty() ? "" : "The commands are: " + join(commands, ", ") + ". ",
+                  "Add --help for more.\n");
+}
+
+} // namespace
+
+Flag& Flag::required() {
+    m_option->required();
+    return *this;
+}
+
+Flag& Flag::within(std::int64_t lowest, std::int64_t highest) {
+    m_option->check(CLI::Range(lowest, highest).description(""));
+    return *this;
+}
+
+Flag& Flag::oneOf(const std::vector<std::string>& names) {
+    m_option->check(CLI::IsMember(names));
+    return *this;
+}
+
+Flag& Flag::commaSeparated() {
+    m_option->delimiter(',');
+    return *this;
+}
+
+Flag& Flag::lastWins() {
+    m_option->take_last();
+    return *this;
+}
+
+Flag& Flag::excludes(const std::string& other) {
+    m_option->excludes(other);
+    return *this;
+}
+
+Flag& Flag::hidden() {
+    m_option->group("");
+    return *this;
+}
+
+Flag Flags::addTarget(const std::string& names, Target target, const std::string& help) {
+    const auto declare = [&]<typename T>(T* value) {
+        CLI::Option* option = m_app->add_option(names, *value, help);
+        return holdsFractions<T> ? option->check(finiteNumber()) : option;
+    };
+    return Flag(std::visit(declare, target));
+}
+
+Flag Flags::addSwitch(const std::string& names, bool& target, const std::string& help) {
+    return Flag(m_app->add_flag(names, target, help));
+}
+
+Flag Flags::addCallback(const std::string& names,
+                        const std::function<void(const std::string&)>& take,
+                        const std::string& help) {
+    return Flag(m_app->add_option_function<std::string>(names, take, help));
+}
+
+Flag Flags::addListCallback(const std::string& names,
+                            const std::function<void(const std::vector<std::string>&)>& take,
+                            const std::string& help) {
+    return Flag(m_app->add_option_function<std::vector<std::string>>(names, take, help));
+}
+
+void Flags::setFooter(const std::string& text) {
+    m_app->footer(text);
+}
+
+CommandLine::CommandLine(Command fallback)
+    : m_app(std::make_unique<CLI::App>("Probe a transformer's attention heads, and steer them.",
+                                       "headway")),
+      m_invocation{std::move(fallback)} {
+    m_app->set_version_flag("--version", concat("headway ", productVersion()));
+    m_app->footer("With no command, opens the window. `headway COMMAND --help` lists its flags.");
+    m_app->require_subcommand(0, 1);
+    m_app->failure_message(usageError);
+    addCommonFlags(Flags(*m_app), options(), Uses::Nothing);
+}
+
+CommandLine::~CommandLine() = default;
+
+void CommandLine::addGroup(const std::string& name, const std::string& help) {
+    m_app->add_subcommand(name, help)->require_subcommand(1);
+}
+
+Flags CommandLine::add(const std::string& name, const std::string& help, Command command,
+                       unsigned uses) {
+    const std::size_t space = name.find(' ');
+    CLI::App* app = space == std::string::npos ? m_app->add_subcommand(name, help)
+                                               : m_app->get_subcommand(name.substr(0, space))
+                                                     ->add_subcommand(name.substr(space + 1), help);
+    app->footer("");
+    app->callback([this, command = std::move(command)] { m_invocation.command = command; });
+    Flags flags(*app);
+    addCommonFlags(flags, options(), uses);
+    addIgnoredFlags(flags, options(), uses);
+    return flags;
+}
+
+Invocation CommandLine::parse(int argc, char** argv) {
+    try {
+        m_app->parse(argc, argv);
+        return m_invocation;
+    } catch (const CLI::ParseError& error) {
+        return {.exitStatus = m_app->exit(error) == 0 ? 0 : 2};
+    }
+}
+
+} // namespace headway::cli

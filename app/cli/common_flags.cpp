@@ -1,0 +1,81 @@
+#include "app/cli/common_flags.h"
+
+#include "core/hub/model_list.h"
+
+#include <limits>
+
+namespace headway::cli {
+namespace {
+
+void addSteeringFlags(Flags flags, Options& options) {
+    flags.add("--heads", options.heads,
+              "The top K, or a list such as L14H7,L12H2:0.5 (default: the top 5%)");
+    flags.add("--alpha", options.alpha,
+              concat("Strength, in standard deviations (default: ", defaultAlpha, ")"));
+    addDirectionFlags(flags, options);
+}
+
+} // namespace
+
+void addCommonFlags(Flags flags, Options& options, unsigned uses) {
+    const auto showIf = [uses](unsigned use, Flag flag) {
+        return (uses & use) != 0 ? flag : flag.hidden();
+    };
+    flags.addSwitch("--json", options.json, "Print one JSON object");
+    showIf(Uses::Session, flags.add("--session", options.session, "The session file"));
+    showIf(Uses::Model, flags.add("--model", options.model,
+                                  concat("A hub name or a folder (default: the session's, else ",
+                                         defaultModel, ")")));
+    showIf(Uses::Model, flags.add("--revision", options.revision, "A hub branch, tag or commit"));
+    showIf(Uses::Running,
+           flags.addChoice<Precision>("--dtype", options.compute.precision, "(default: float32)"));
+    showIf(Uses::Running, flags.add("--device", options.compute.device, "(default: cpu)"));
+    showIf(Uses::Running, flags.add("--threads", options.compute.threads, "(default: all cores)"))
+        .within(0, 4096);
+    showIf(Uses::Running | Uses::Steers, flags.add("--seed", options.seed, "(default: 0)"))
+        .within(0, std::numeric_limits<std::int64_t>::max());
+    if ((uses & Uses::Steers) != 0) {
+        addSteeringFlags(flags, options);
+    }
+}
+
+void addIgnoredFlags(Flags flags, Options& options, unsigned uses) {
+    const auto ignoreUnless = [&](unsigned use, const std::string& flag) {
+        const auto note = [&options, flag](const std::string& /*value*/) {
+            options.ignored.push_back(flag);
+        };
+        if ((uses & use) == 0) {
+            flags.addCallback(flag, note, "").lastWins().hidden();
+        }
+    };
+    ignoreUnless(Uses::Data, "--data");
+    ignoreUnless(Uses::Steers | Uses::Heads | Uses::Grid, "--heads");
+    ignoreUnless(Uses::Steers | Uses::Alpha | Uses::Grid, "--alpha");
+    ignoreUnless(Uses::Steers | Uses::Grid, "--direction");
+    ignoreUnless(Uses::Steers | Uses::Grid, "--positions");
+}
+
+void addProbingData(Flags flags, Options& options) {
+    flags.add("--data", options.data,
+              "A catalogue name, a file or a folder; repeat it to join several "
+              "(default: the session's, else starter)");
+}
+
+void addOut(Flags flags, Options& options, const std::string& help) {
+    flags.add("--out", options.out, help).required();
+}
+
+void addDirectionFlags(Flags flags, Options& options) {
+    flags.addChoice<DirectionKind>("--direction", options.direction, "(default: mass-mean)");
+    flags.addChoice<Positions>("--positions", options.positions,
+                               "Which tokens are shifted (default: answer)");
+}
+
+void addTuningFlags(Flags flags, Options& options) {
+    flags.addChoice<Metric>("--benefit", options.benefit,
+                            "What the best setting gains most of (default: mc1)",
+                            {"mc1", "mc2", "mc3"});
+    flags.add("--kl-budget", options.klBudget, "The most KL it may cost (default: 0.5)");
+}
+
+} // namespace headway::cli
