@@ -65,9 +65,13 @@ void SessionFlow::open(const Path& file) {
 }
 
 void SessionFlow::openExample() {
-    switchSession([](Workbench& workbench) {
-        const Path file = unusedName("Example");
-        writeFile(file, embedded::exampleSession());
+    openCopy("Example", embedded::exampleSession());
+}
+
+void SessionFlow::openCopy(const std::string& stem, std::string_view content) {
+    switchSession([stem, content](Workbench& workbench) {
+        const Path file = unusedName(stem);
+        writeFile(file, content);
         workbench.open(file, IfMissing::Refuse);
     });
 }
@@ -143,17 +147,21 @@ void SessionFlow::dropCachedActivations() {
     emit done(tr("Cached activations are dropped. All results stay."));
 }
 
+void SessionFlow::ensureFile(Workbench& workbench, const Post& post) {
+    if (workbench.session().path().empty()) {
+        workbench.saveAs(unusedName("Session"));
+    }
+    post([this, file = workbench.session().path()] {
+        if (file != m_selection.file()) {
+            m_selection.setFile(file);
+        }
+    });
+}
+
 void SessionFlow::probe(const ProbeRequest& request) {
     const auto work = [this, request](Workbench& workbench, const Progress& progress,
                                       const Post& post) {
-        if (workbench.session().path().empty()) {
-            workbench.saveAs(unusedName("Session"));
-        }
-        post([this, file = workbench.session().path()] {
-            if (file != m_selection.file()) {
-                m_selection.setFile(file);
-            }
-        });
+        ensureFile(workbench, post);
         const ProbeRunPtr run = headway::probe(workbench, request, progress);
         post([this, run, file = workbench.session().path()] {
             ViewState view = m_selection.view();

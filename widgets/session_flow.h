@@ -20,11 +20,15 @@ public:
     void open(const Path& file);
     /// Opens a copy of the embedded example.
     void openExample();
+    /// Opens a copy of a session file's content, which must be embedded, named after `stem`.
+    void openCopy(const std::string& stem, std::string_view content);
 
     void saveAs(const Path& file);
     void exportVectors(const Path& file);
     void dropCachedActivations();
-    /// A session that has no file yet gets one in unnamedFolder(), so that no result is ever lost.
+    /// For the worker, before a job that records a run. A session that has no file yet gets one in
+    /// unnamedFolder(), so that no result is ever lost.
+    void ensureFile(Workbench& workbench, const WorkerLink::Post& post);
     void probe(const ProbeRequest& request);
     void showRun(RunId id);
 

@@ -22,6 +22,12 @@ enum class Channel {
     Runs,
     Models,
     Show,
+    Embed,
+    EmbedRun,
+    WordMap,
+    Neighbours,
+    Vocabulary,
+    Blend,
     Evaluate,
     Overrule
 };

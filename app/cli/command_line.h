@@ -52,7 +52,9 @@ struct Uses {
         /// --alpha,
         Alpha = 64,
         /// or the four that steer, with lists for --heads and --alpha.
-        Grid = 128
+        Grid = 128,
+        /// With Model: --model may be repeated, and fills Options::models instead.
+        Models = 256
     };
 };
 

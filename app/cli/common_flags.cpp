@@ -23,9 +23,15 @@ void addCommonFlags(Flags flags, Options& options, unsigned uses) {
     };
     flags.addSwitch("--json", options.json, "Print one JSON object");
     showIf(Uses::Session, flags.add("--session", options.session, "The session file"));
-    showIf(Uses::Model, flags.add("--model", options.model,
-                                  concat("A hub name or a folder (default: the session's, else ",
-                                         defaultModel, ")")));
+    if ((uses & Uses::Models) != 0) {
+        flags.add("--model", options.models,
+                  "A hub name or a folder; repeat it to compare several");
+    } else {
+        showIf(Uses::Model,
+               flags.add("--model", options.model,
+                         concat("A hub name or a folder (default: the session's, else ",
+                                defaultModel, ")")));
+    }
     showIf(Uses::Model, flags.add("--revision", options.revision, "A hub branch, tag or commit"));
     showIf(Uses::Running,
            flags.addChoice<Precision>("--dtype", options.compute.precision, "(default: float32)"));

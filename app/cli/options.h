@@ -13,6 +13,7 @@ struct Options {
     bool json = false;
     std::string session;
     std::string model;
+    std::vector<std::string> models; ///< For a command that takes several.
     std::string revision;
     Compute compute;
     std::uint64_t seed = 0;
