@@ -1,0 +1,115 @@
+#include "core/data/sentence_pairs.h"
+
+#include "core/base/format.h"
+#include "core/data/messages.h"
+#include "core/data/table.h"
+
+#include <algorithm>
+#include <map>
+
+namespace headway {
+namespace {
+
+enum : std::size_t { Premise, Hypothesis, Label, SwappedPremise, SwappedHypothesis };
+
+std::vector<Layout> layouts() {
+    const Column label{{"gold_label", "label", "labels", "gold", "relation"}, false};
+    return {{Column{{"premise", "sentence1", "sentence_a", "text1", "text_a", "anchor"}},
+             Column{{"hypothesis", "sentence2", "sentence_b", "text2", "text_b", "positive"}},
+             label},
+            {Column{{"orig_sent0"}}, Column{{"orig_sent1"}}, label, Column{{"aug_sent0"}},
+             Column{{"aug_sent1"}}},
+            {Column{{"sent0"}}, Column{{"sent1"}}, label}};
+}
+
+/// Reads labels as words, or as the hub's numbers.
+class PairLabels {
+public:
+    explicit PairLabels(const std::string& source) : m_source(source) {}
+
+    /// Empty for the marks of a pair that has no label.
+    std::optional<PairLabel> read(std::string_view cell, std::int64_t line) {
+        using enum PairLabel;
+        static const std::map<std::string, PairLabel> words{{"entailment", Entailment},
+                                                            {"entails", Entailment},
+                                                            {"e", Entailment},
+                                                            {"neutral", Neutral},
+                                                            {"n", Neutral},
+                                                            {"contradiction", Contradiction},
+                                                            {"contradictory", Contradiction},
+                                                            {"c", Contradiction}};
+        std::string label = asciiLower(trimmed(cell));
+        if (label.ends_with(".0")) {
+            label.resize(label.size() - 2);
+        }
+        if (label.empty() || label == "-" || label == "-1" || label == "hidden") {
+            return std::nullopt;
+        }
+        if (const auto word = words.find(label); word != words.end()) {
+            return word->second;
+        }
+        if (label != "0" && label != "1" && label != "2") {
+            throw errorAt(m_source, line, concat(excerpt(cell), " is not a known label."),
+                          "Use entailment, neutral or contradiction, or - for a pair to skip.");
+        }
+        m_firstLineOf.try_emplace(label[0] - '0', line);
+        return static_cast<PairLabel>(label[0] - '0');
+    }
+
+    /// Where there are only two classes, 1 may as well mean entailment.
+    void finish(std::vector<std::string>& notes) const {
+        if (m_firstLineOf.contains(1) && !m_firstLineOf.contains(2)) {
+            throw errorAt(m_source, m_firstLineOf.at(1),
+                          "no label is 2, so 1 could mean neutral or entailment.",
+                          "Write the labels as words: entailment, neutral or contradiction.");
+        }
+        if (!m_firstLineOf.empty()) {
+            notes.emplace_back("Labels are read as 0 entailment, 1 neutral and 2 contradiction.");
+        }
+    }
+
+private:
+    std::string m_source;
+    std::map<int, std::int64_t> m_firstLineOf;
+};
+
+} // namespace
+
+FilePairs readSentencePairs(std::string_view bytes, const std::string& source) {
+    const Table table = readTable(bytes, source, layouts());
+    FilePairs file{.notes = table.notes};
+    PairLabels labels(source);
+    Tally undecided;
+    Tally incomplete;
+    for (const Row& row : table.rows) {
+        const auto text = [&](std::size_t column) {
+            return std::string(trimmed(table.text(row, column)));
+        };
+        SentencePair pair{text(Premise), text(Hypothesis)};
+        if (row.cells[Label].kind != Cell::Kind::Absent) {
+            pair.label = labels.read(table.text(row, Label), row.line);
+            if (!pair.label) {
+                undecided.add(row.line);
+                ++file.undecided;
+                continue;
+            }
+        }
+        const bool hasSwaps = row.cells.size() > SwappedPremise;
+        if (hasSwaps) {
+            pair.swappedPremise = text(SwappedPremise);
+            pair.swappedHypothesis = text(SwappedHypothesis);
+        }
+        if (pair.premise.empty() || pair.hypothesis.empty() ||
+            (hasSwaps && (pair.swappedPremise.empty() || pair.swappedHypothesis.empty()))) {
+            incomplete.add(row.line);
+        } else {
+            file.pairs.push_back(std::move(pair));
+        }
+    }
+    labels.finish(file.notes);
+    undecided.report("Pairs skipped for having no gold label", file.notes);
+    incomplete.report("Pairs dropped for lacking a sentence", file.notes);
+    return file;
+}
+
+} // namespace headway
