@@ -24,6 +24,13 @@ void SafetensorsWriter::add(const std::string& name, const std::vector<std::int6
                          }});
 }
 
+void SafetensorsWriter::add(const std::string& name, const Shape& shape, const float* values) {
+    m_entries.push_back(
+        {name, "F32", shape, 4, [values, count = elementCount(shape)](std::ostream& out) {
+             writeRaw(out, values, count);
+         }});
+}
+
 void SafetensorsWriter::addSwapped(const std::string& name, const Array& array, std::int64_t a,
                                    std::int64_t b, const Shape& shape) {
     m_entries.push_back({name, "F32", shape, 4, [&array, a, b](std::ostream& out) {

@@ -17,6 +17,7 @@ class SafetensorsWriter {
 public:
     void add(const std::string& name, const Array& array);
     void add(const std::string& name, const std::vector<std::int64_t>& values);
+    void add(const std::string& name, const Shape& shape, const float* values);
     /// Stores [A, B, …], with any axes merged, as [B, A, …] under `shape`. `a` and `b` are the
     /// sizes of the two axes that swap.
     void addSwapped(const std::string& name, const Array& array, std::int64_t a, std::int64_t b,

@@ -11,6 +11,9 @@
 namespace headway {
 namespace {
 
+const std::map<std::string, at::ScalarType> types{
+    {"F32", at::kFloat}, {"F16", at::kHalf}, {"BF16", at::kBFloat16}};
+
 /// Old checkpoints call a LayerNorm's tensors gamma and beta.
 std::string plainName(std::string name, const std::string& prefix) {
     if (name.starts_with(prefix)) {
@@ -30,13 +33,14 @@ Checkpoint::Checkpoint(const std::vector<Path>& files, const std::string& prefix
         m_folder = file.parent_path();
         for (const auto& [name, tensor] : readSafetensorsHeader(file)) {
             m_tensors.emplace(plainName(name, prefix), tensor);
+            if (types.contains(tensor.dtype)) {
+                m_namesToWrite.emplace(plainName(name, prefix), plainName(name, ""));
+            }
         }
     }
 }
 
 at::Tensor Checkpoint::read(const std::string& name, const Shape& shape) {
-    static const std::map<std::string, at::ScalarType> types{
-        {"F32", at::kFloat}, {"F16", at::kHalf}, {"BF16", at::kBFloat16}};
     const std::string remedy = "Check that config.json and the weights belong to one model.";
     if (!has(name)) {
         throw InputError(concat("The weights in ", m_folder.string(), " lack \"", name, "\"."),
@@ -58,9 +62,14 @@ at::Tensor Checkpoint::read(const std::string& name, const Shape& shape) {
                          remedy);
     }
     at::Tensor tensor = at::empty(stored.shape, types.at(stored.dtype));
-    const std::span content(static_cast<char*>(tensor.data_ptr()), stored.bytes);
-    stored.read(content);
-    m_digests[name] = Fingerprint().add(stored.dtype).add({content.data(), content.size()}).hex();
+    stored.read({static_cast<char*>(tensor.data_ptr()), tensor.nbytes()});
+    if (m_adjustment) {
+        tensor = m_adjustment(name, tensor).to(at::kCPU, at::kFloat).contiguous();
+    }
+    m_digests[name] = Fingerprint()
+                          .add(m_adjustment ? "F32" : stored.dtype)
+                          .add({static_cast<const char*>(tensor.const_data_ptr()), tensor.nbytes()})
+                          .hex();
     return tensor;
 }
 

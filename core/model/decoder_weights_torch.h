@@ -1,22 +1,11 @@
 #pragma once
 
-#include "core/model/checkpoint_torch.h"
+#include "core/model/block_weights_torch.h"
 #include "core/model/decoder.h"
-#include "core/model/linear_torch.h"
-#include "core/model/pointwise_torch.h"
 
 #include <vector>
 
 namespace headway {
-
-struct BlockWeights {
-    NormWeights attentionNorm;
-    Linear queryKeyValue;
-    Linear attentionOutput;
-    NormWeights mlpNorm;
-    Linear mlpInput;
-    Linear mlpOutput;
-};
 
 /// A PassResult that is still on its device. What no token asked for is undefined.
 struct PassTensors {
@@ -26,7 +15,6 @@ struct PassTensors {
 };
 
 struct Decoder::Weights {
-    /// Reads the tensors that the spec names, exactly as stored: nothing is folded or centred.
     Weights(const ModelSpec& spec, Checkpoint& checkpoint, const Placement& placement,
             const Progress& progress);
 
@@ -34,8 +22,6 @@ struct Decoder::Weights {
     /// hold these tokens alone. Defined in decoder.cpp.
     PassTensors run(const ModelSpec& spec, KvCache& cache, std::span<const PassToken> pass) const;
 
-    /// Every tensor once, tied ones too. The weights must be trainable.
-    std::vector<at::Tensor> parameters() const;
     /// Ends training, and readies the matrices for inference.
     void freeze(const Placement& placement);
 
@@ -45,6 +31,7 @@ struct Decoder::Weights {
     std::vector<BlockWeights> blocks;
     NormWeights finalNorm;
     Linear outputHead;
+    Parameters parameters; ///< Empty unless the weights are trainable.
 };
 
 } // namespace headway

@@ -4,57 +4,14 @@
 #include "core/base/fingerprint.h"
 #include "core/base/format.h"
 #include "core/hub/model_files.h"
+#include "core/model/adamw_torch.h"
 #include "core/model/decoder_weights_torch.h"
 
-#include <ATen/ops/_fused_adamw.h>
-#include <ATen/ops/linalg_vector_norm.h>
-#include <ATen/ops/stack.h>
-#include <ATen/ops/zeros.h>
-#include <ATen/ops/zeros_like.h>
 #include <c10/core/GradMode.h>
 
 #include <cmath>
 
 namespace headway {
-namespace {
-
-class AdamW {
-public:
-    explicit AdamW(std::vector<at::Tensor> parameters)
-        : m_parameters(std::move(parameters)),
-          m_steps(at::zeros({}, m_parameters.front().options())) {
-        for (const at::Tensor& parameter : m_parameters) {
-            m_means.push_back(at::zeros_like(parameter));
-            m_squares.push_back(at::zeros_like(parameter));
-            parameter.requires_grad_(true);
-        }
-    }
-
-    /// Uses up the parameters' gradients.
-    void step(double learningRate) {
-        const c10::NoGradGuard plain;
-        std::vector<at::Tensor> gradients;
-        std::vector<at::Tensor> norms;
-        for (const at::Tensor& parameter : m_parameters) {
-            gradients.push_back(std::exchange(parameter.mutable_grad(), {}).contiguous());
-            norms.push_back(at::linalg_vector_norm(gradients.back()));
-        }
-        const at::Tensor divisor = at::linalg_vector_norm(at::stack(norms)).clamp_min(1);
-        m_steps.add_(1);
-        at::_fused_adamw_(m_parameters, gradients, m_means, m_squares, {},
-                          std::vector(m_parameters.size(), m_steps), learningRate, /*beta1=*/0.9,
-                          /*beta2=*/0.999, /*weight_decay=*/0, /*eps=*/1e-8, /*amsgrad=*/false,
-                          /*maximize=*/false, divisor);
-    }
-
-private:
-    std::vector<at::Tensor> m_parameters;
-    at::Tensor m_steps;
-    std::vector<at::Tensor> m_means;
-    std::vector<at::Tensor> m_squares;
-};
-
-} // namespace
 
 struct FineTuner::State {
     std::shared_ptr<Decoder::Weights> weights;
@@ -75,7 +32,7 @@ FineTuner::FineTuner(const LanguageModel& model, const Progress& progress) : m_m
             "Probe the model again.");
     }
     m_state = std::make_unique<State>(
-        State{weights, AdamW(weights->parameters()), Fingerprint().add(model.fingerprint)});
+        State{weights, AdamW(weights->parameters.tensors), Fingerprint().add(model.fingerprint)});
 }
 
 FineTuner::~FineTuner() = default;

@@ -1,22 +1,14 @@
 #include "core/model/kernels.h"
 
+#include "core/model/lanes.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <numbers>
 
-// Compiled twice, for AVX2 and for any x86-64, and chosen when the program loads.
-#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
-#define HEADWAY_WIDE_SIMD __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
-#else
-#define HEADWAY_WIDE_SIMD
-#endif
-
 namespace headway {
 namespace {
-
-constexpr int lanes = 8;
-using Lanes = float __attribute__((vector_size(lanes * sizeof(float))));
 
 /// sum += factor · x[0 … lanes). Vectors go by reference, since their ABI depends on the target.
 template <typename Factor>
@@ -28,12 +20,9 @@ void accumulate(Lanes& sum, const Factor& factor, const float* x) {
 
 /// In place, to within about one rounding: x = n·ln 2 + r, and eˣ = 2ⁿ times eʳ's Taylor series.
 void exponentiate(Lanes& x) {
-    using Bits = std::int32_t __attribute__((vector_size(sizeof(Lanes))));
     constexpr float limit = 87;
     x = x < -limit ? Lanes{} - limit : x;
     x = x > limit ? Lanes{} + limit : x;
-    // Adding 1.5·2²³ rounds to a whole number, and leaves it in the low bits.
-    constexpr float rounder = 12582912;
     const Lanes shifted = x * std::numbers::log2e_v<float> + rounder;
     const Lanes n = shifted - rounder;
     constexpr float ln2High = 0.693359375F;
@@ -44,7 +33,7 @@ void exponentiate(Lanes& x) {
     for (const float coefficient : {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F}) {
         series = series * r + coefficient;
     }
-    x = series * reinterpret_cast<Lanes>((reinterpret_cast<Bits>(shifted) + 127) << 23);
+    x = series * reinterpret_cast<Lanes>((reinterpret_cast<WholeLanes>(shifted) + 127) << 23);
 }
 
 float dot(const float* a, const float* b, int size) {

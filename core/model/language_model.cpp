@@ -5,6 +5,7 @@
 #include "core/base/format.h"
 #include "core/base/json.h"
 #include "core/hub/model_files.h"
+#include "core/model/model_text.h"
 
 #include <algorithm>
 
@@ -33,15 +34,7 @@ TokenIds readStopTokens(const std::vector<std::optional<Path>>& files) {
 
 TokenIds LanguageModel::encode(const std::string& text, const std::string& what,
                                SpecialTokens special) const {
-    TokenIds ids = tokenizer.encode(text, special);
-    if (ids.empty()) {
-        throw InputError(what + " is empty.", "Give the model some text to read.");
-    }
-    if (std::ssize(ids) > context()) {
-        throw InputError(concat(what, " has ", ids.size(), " tokens, but the context of ",
-                                choice.name, " holds ", context(), "."),
-                         "Shorten it, or choose a model with a longer context.");
-    }
+    TokenIds ids = encodeWithin(tokenizer, text, special, what, context(), choice.name);
     requireKnown(ids, what);
     return ids;
 }
@@ -61,6 +54,11 @@ std::shared_ptr<const LanguageModel> loadModel(const ModelChoice& choice,
     const ModelFiles files = ModelFiles::open(choice.name, choice.revision, progress);
     const Path config = files.fetch("config.json", progress);
     const ModelSpec spec = readSpec(config, files.name());
+    if (spec.encoder) {
+        throw InputError(
+            concat(choice.name, " is an encoder, which cannot write text or be steered."),
+            "Choose a decoder, such as openai-community/gpt2.");
+    }
     const Path tokenizerFile = files.fetch("tokenizer.json", progress);
     Tokenizer tokenizer = Tokenizer::load(tokenizerFile);
     const auto generationConfig = files.fetchIfPresent("generation_config.json", progress);

@@ -2,13 +2,8 @@
 
 #include "core/model/panel_product.h"
 
-#include <ATen/Parallel.h>
 #include <ATen/core/dispatch/Dispatcher.h>
-#include <ATen/ops/empty.h>
 #include <ATen/ops/linear.h>
-#include <ATen/ops/zeros.h>
-
-#include <algorithm>
 
 namespace headway {
 namespace {
@@ -43,65 +38,25 @@ const OneDnn& oneDnn() {
     return operators;
 }
 
-std::int64_t blocksOf(std::int64_t count, std::int64_t size) {
-    return (count + size - 1) / size;
-}
-
-/// [out, in] to PanelProduct's panels.
-at::Tensor asPanels(const at::Tensor& weight) {
-    const std::int64_t whole = weight.size(0) / panelWidth;
-    at::Tensor panels =
-        at::zeros({blocksOf(weight.size(0), panelWidth), weight.size(1), panelWidth}, at::kFloat);
-    panels.narrow(0, 0, whole)
-        .copy_(weight.narrow(0, 0, whole * panelWidth).unflatten(0, {whole, panelWidth}).mT());
-    if (const at::Tensor rest = weight.slice(0, whole * panelWidth); rest.size(0) > 0) {
-        panels[whole].narrow(1, 0, rest.size(0)).copy_(rest.t());
-    }
-    return panels;
-}
-
-at::Tensor timesPanels(const at::Tensor& x, const at::Tensor& panels,
-                       const std::optional<at::Tensor>& bias, std::int64_t columns) {
-    const std::int64_t rows = x.size(0);
-    const std::int64_t depth = x.size(1);
-    const at::Tensor strips =
-        at::empty({blocksOf(rows, stripHeight), depth, stripHeight}, at::kFloat);
-    const float* in = x.const_data_ptr<float>();
-    float* packed = strips.data_ptr<float>();
-    at::parallel_for(0, strips.size(0), 4, [&](std::int64_t begin, std::int64_t end) {
-        for (std::int64_t row = begin * stripHeight; row < end * stripHeight; row += stripHeight) {
-            packStrip(in + row * depth, std::min(stripHeight, rows - row), depth,
-                      packed + row * depth);
-        }
-    });
-    at::Tensor result = at::empty({rows, columns}, at::kFloat);
-    const PanelProduct product{packed,
-                               panels.const_data_ptr<float>(),
-                               bias ? bias->const_data_ptr<float>() : nullptr,
-                               result.data_ptr<float>(),
-                               rows,
-                               depth,
-                               columns};
-    at::parallel_for(0, panels.size(0), 1,
-                     [&](std::int64_t begin, std::int64_t end) { product.run(begin, end); });
-    return result;
-}
-
 } // namespace
 
 Linear::Linear(const at::Tensor& weight, const std::optional<at::Tensor>& bias,
                const Placement& placement)
-    : m_outputs(weight.size(0)) {
+    : m_placement(placement) {
+    // Training keeps its weights in float32, and rounds them for each product.
+    const at::ScalarType stored = placement.trainable ? at::kFloat : placement.matrixType;
     if (bias) {
-        m_bias = bias->to(placement.device, placement.matrixType);
+        m_bias = bias->to(placement.device, stored);
     }
-    const bool packs = !placement.trainable && useCpuFastPath(placement.device);
-    if (packs && placement.matrixType == at::kFloat && panelProductServes()) {
-        m_weight = asPanels(weight);
+    const bool fast = useCpuFastPath(placement.device);
+    m_inPanels =
+        placement.int16 || (fast && placement.matrixType == at::kFloat && panelProductServes());
+    if (m_inPanels && !placement.trainable) {
+        m_panels = asPanels(weight.to(at::kFloat), placement.int16);
         return;
     }
-    m_weight = weight.to(placement.device, placement.matrixType).contiguous();
-    if (packs && oneDnn().serves(placement.matrixType)) {
+    m_weight = weight.to(placement.device, stored).contiguous();
+    if (fast && !placement.trainable && oneDnn().serves(stored)) {
         // The layout for many rows also serves a few well; the reverse is not true.
         constexpr std::int64_t typicalRows = 512;
         m_weight = call(*oneDnn().pack, m_weight, typicalRows).toTensor();
@@ -109,15 +64,17 @@ Linear::Linear(const at::Tensor& weight, const std::optional<at::Tensor>& bias,
 }
 
 at::Tensor Linear::operator()(const at::Tensor& x) const {
-    const at::Tensor input = x.to(m_weight.scalar_type());
-    if (m_weight.dim() == 3) {
-        return timesPanels(input.contiguous(), m_weight, m_bias, m_outputs);
+    if (m_inPanels) {
+        return m_placement.trainable ? trainedProduct(x, m_weight, m_bias, m_placement.int16)
+                                     : timesPanels(x, m_panels, m_bias);
     }
+    const at::ScalarType type = m_placement.matrixType;
     if (!m_weight.is_mkldnn()) {
-        return at::linear(input, m_weight, m_bias).to(at::kFloat);
+        const auto bias = m_bias ? std::optional(m_bias->to(type)) : std::nullopt;
+        return at::linear(x.to(type), m_weight.to(type), bias).to(at::kFloat);
     }
     const c10::List<std::optional<at::Scalar>> noScalars;
-    return call(*oneDnn().multiply, input, m_weight, m_bias, "none", noScalars, "")
+    return call(*oneDnn().multiply, x.to(type), m_weight, m_bias, "none", noScalars, "")
         .toTensor()
         .to(at::kFloat);
 }

@@ -47,7 +47,9 @@ std::optional<SigmoidArgument> asSigmoid(Activation activation) {
     return activation == Activation::Silu ? std::optional(SigmoidArgument{1, 0}) : std::nullopt;
 }
 
-at::Tensor withLibtorch(const at::Tensor& x, Activation activation) {
+} // namespace
+
+at::Tensor activate(const at::Tensor& x, Activation activation) {
     if (activation == Activation::Relu) {
         return x.relu();
     }
@@ -55,8 +57,6 @@ at::Tensor withLibtorch(const at::Tensor& x, Activation activation) {
                ? at::silu(x)
                : at::gelu(x, activation == Activation::GeluTanh ? "tanh" : "none");
 }
-
-} // namespace
 
 at::Tensor normalise(const at::Tensor& x, const NormWeights& weights, const ModelSpec& spec) {
     if (spec.norm == NormKind::Layer) {
@@ -78,7 +78,7 @@ at::Tensor activate(const at::Tensor& x, const ModelSpec& spec) {
             sigmoidUnit(in, gated ? in + width : nullptr, width, *argument, out);
         });
     }
-    const at::Tensor active = withLibtorch(x.narrow(1, 0, width), spec.activation);
+    const at::Tensor active = activate(x.narrow(1, 0, width), spec.activation);
     return gated ? active.mul(x.narrow(1, width, width)) : active;
 }
 

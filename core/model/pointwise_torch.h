@@ -18,6 +18,8 @@ struct NormWeights {
 /// [N, D] to [N, D].
 at::Tensor normalise(const at::Tensor& x, const NormWeights& weights, const ModelSpec& spec);
 
+at::Tensor activate(const at::Tensor& x, Activation activation);
+
 /// [N, M] to [N, M]; or, in a gated MLP, [N, 2·M] to activation(first half) ⊙ second half.
 at::Tensor activate(const at::Tensor& x, const ModelSpec& spec);
 

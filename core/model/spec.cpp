@@ -12,11 +12,15 @@ namespace {
 struct Family {
     const char* modelType;
     ModelSpec (*read)(const Config&);
+    bool encoder = false;
 };
 
 constexpr std::array families{
     Family{"gpt2", gpt2Spec},
     Family{"llama", llamaSpec},
+    Family{"bert", bertSpec, true},
+    Family{"roberta", robertaSpec, true},
+    Family{"distilbert", distilbertSpec, true},
 };
 
 } // namespace
@@ -39,7 +43,7 @@ ModelSpec readSpec(const Path& configJson, const std::string& modelName) {
         type.empty() ? concat("The config.json of ", modelName, " gives no model_type.")
                      : concat(modelName, " has the architecture \"", type,
                               "\", which Headway does not support."),
-        concat("Choose a model whose model_type is ", join(supportedFamilies(), " or "), "."));
+        concat("Choose a model whose model_type is one of ", join(supportedFamilies(), ", "), "."));
 }
 
 std::vector<std::string> supportedFamilies() {
@@ -47,6 +51,16 @@ std::vector<std::string> supportedFamilies() {
     types.reserve(families.size());
     for (const Family& family : families) {
         types.emplace_back(family.modelType);
+    }
+    return types;
+}
+
+std::vector<std::string> encoderFamilies() {
+    std::vector<std::string> types;
+    for (const Family& family : families) {
+        if (family.encoder) {
+            types.emplace_back(family.modelType);
+        }
     }
     return types;
 }

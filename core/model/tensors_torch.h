@@ -15,6 +15,12 @@ struct Placement {
     at::ScalarType matrixType;
     /// Whether they stay plain tensors, which autograd can follow.
     bool trainable = false;
+    /// Whether float32 matrices are rounded to int16 for their products.
+    bool int16 = false;
+
+    Placement forTraining() const { return {device, matrixType, true, int16}; }
+    /// The gradient of a softmax over the vocabulary is mostly numbers that int16 would round to 0.
+    Placement forOutputHead() const { return {device, matrixType, trainable, false}; }
 };
 
 /// Throws InputError if the device is unknown or absent.

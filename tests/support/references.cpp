@@ -47,7 +47,8 @@ double relativeError(std::span<const float> actual, std::span<const float> expec
 }
 
 std::string tinyModel(const std::string& name) {
-    return fixture("models/" + name).string();
+    const Path encoder = fixture("encoders/" + name);
+    return (std::filesystem::exists(encoder) ? encoder : fixture("models/" + name)).string();
 }
 
 std::shared_ptr<const LanguageModel> referenceModel(const std::string& name) {

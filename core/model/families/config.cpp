@@ -34,6 +34,21 @@ double Config::number(const std::string& key, double fallback) const {
     return has(key) ? m_values[key].get<double>() : fallback;
 }
 
+double Config::share(const std::string& key, double fallback) const {
+    const double value = number(key, fallback);
+    if (value < 0 || value >= 1) {
+        reject(key, "at least 0 and below 1");
+    }
+    return value;
+}
+
+int Config::index(const std::string& key, int fallback) const {
+    if (!has(key)) {
+        return fallback;
+    }
+    return m_values[key] == 0 ? 0 : size(key);
+}
+
 bool Config::flag(const std::string& key, bool fallback) const {
     if (has(key) && !m_values[key].is_boolean()) {
         reject(key, "true or false");

@@ -1,0 +1,56 @@
+#include "core/debias/recipe.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace headway {
+namespace {
+
+void require(bool holds, const std::string& what, double value, const std::string& range) {
+    if (!holds || !std::isfinite(value)) {
+        throw InputError(concat(what, " is ", value, "."), concat("Choose a value ", range, "."));
+    }
+}
+
+} // namespace
+
+MabelRecipe MabelRecipe::as(TrainingPreset preset) const {
+    MabelRecipe recipe = *this;
+    recipe.contrastive = true;
+    recipe.swaps = recipe.alignment = recipe.mlm = preset == TrainingPreset::Mabel;
+    return recipe;
+}
+
+std::int64_t MabelRecipe::steps(std::size_t pairs) const {
+    const std::int64_t all = epochs * ((static_cast<std::int64_t>(pairs) + batch - 1) / batch);
+    return maxSteps > 0 ? std::min<std::int64_t>(all, maxSteps) : all;
+}
+
+void MabelRecipe::check() const {
+    require(alpha >= 0 && alpha <= 1, "The weight of alignment, α,", alpha, "from 0 to 1");
+    require(lambda >= 0, "The weight of MLM, λ,", lambda, "of 0 or more");
+    require(temperature > 0, "The temperature", temperature, "above 0");
+    require(learningRate > 0, "The learning rate", learningRate, "above 0");
+    require(epochs >= 1, "The number of epochs", epochs, "of 1 or more");
+    require(batch >= 1, "The batch size", batch, "of 1 or more");
+    require(maxTokens >= 3, "The limit on a sentence's tokens", maxTokens, "of 3 or more");
+    require(maxSteps >= 0, "The limit on steps", maxSteps, "of 1 or more, or 0 for none");
+    if (!contrastive && !alignment && !mlm) {
+        throw InputError("All three losses are switched off.", "Switch at least one on.");
+    }
+    if (alignment && !swaps) {
+        throw InputError("The alignment loss compares each pair with its swapped copy, and "
+                         "swapping is switched off.",
+                         "Switch swapping on, or the alignment loss off.");
+    }
+    if (contrastive && !swaps && batch < 2) {
+        throw InputError("A batch of one unswapped pair gives the contrastive loss nothing to "
+                         "choose from.",
+                         "Choose a batch size of 2 or more.");
+    }
+}
+
+} // namespace headway

@@ -1,0 +1,234 @@
+#include "core/debias/trainer.h"
+
+#include "core/base/random.h"
+#include "core/debias/losses_torch.h"
+#include "core/model/trained_encoder_torch.h"
+
+#include <ATen/ops/cat.h>
+#include <ATen/ops/zeros.h>
+#include <c10/core/GradMode.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace headway {
+namespace {
+
+using Pause = std::function<void()>;
+
+/// What autograd keeps of one token, roughly.
+std::int64_t bytesPerToken(const ModelSpec& spec) {
+    constexpr std::int64_t keptStates = 12;
+    return std::int64_t{sizeof(float)} * spec.grid.layers *
+           (keptStates * spec.hidden + 2 * std::int64_t{spec.mlpWidth});
+}
+
+std::int64_t tokensInAPass(const ModelSpec& spec, int asked) {
+    constexpr std::int64_t defaultBytes = 2'000'000'000;
+    return asked > 0 ? asked : std::max<std::int64_t>(1, defaultBytes / bytesPerToken(spec));
+}
+
+/// Some of a batch's texts, by length.
+struct Pass {
+    std::vector<std::int64_t> members; ///< Their places in the batch.
+    std::vector<TokenIds> texts;
+    std::vector<std::uint64_t> dropoutKeys;
+    /// The first token of each text, or else the picked tokens with what they should be.
+    std::vector<std::int64_t> rows;
+    std::vector<std::int64_t> targets;
+};
+
+/// The first pass is the fullest.
+std::vector<Pass> splitIntoPasses(const std::vector<TrainingText>& texts, std::int64_t mostTokens) {
+    std::vector<std::int64_t> order(texts.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](auto a, auto b) { return texts[a].ids.size() < texts[b].ids.size(); });
+    std::vector<Pass> passes;
+    std::int64_t tokens = 0;
+    for (const std::int64_t member : order) {
+        const TrainingText& text = texts[member];
+        if (passes.empty() || tokens + std::ssize(text.ids) > mostTokens) {
+            passes.emplace_back();
+            tokens = 0;
+        }
+        Pass& pass = passes.back();
+        pass.members.push_back(member);
+        pass.texts.push_back(text.ids);
+        if (text.dropoutKey) {
+            pass.dropoutKeys.push_back(*text.dropoutKey);
+        }
+        if (text.targets.empty()) {
+            pass.rows.push_back(tokens);
+        }
+        for (const MaskedTarget& target : text.targets) {
+            pass.rows.push_back(tokens + target.row);
+            pass.targets.push_back(target.id);
+        }
+        tokens += std::ssize(text.ids);
+    }
+    return passes;
+}
+
+Linear newLayer(const Array& weight, const Compute& compute) {
+    return {viewOf(weight).clone(), at::zeros({weight.shape[0]}, at::kFloat),
+            placementFor(compute).forTraining()};
+}
+
+std::optional<double> valueOf(const at::Tensor& loss) {
+    return loss.defined() ? std::optional(loss.item<double>()) : std::nullopt;
+}
+
+} // namespace
+
+Projection Projection::random(int width, std::uint64_t seed) {
+    constexpr double spread = 0.02;
+    Random random(seed, "projection");
+    Projection layers{Array::zeros({width, width}), Array::zeros({width, width})};
+    for (Array* layer : {&layers.first, &layers.second}) {
+        std::generate(layer->values.begin(), layer->values.end(),
+                      [&] { return static_cast<float>(spread * random.normal()); });
+    }
+    return layers;
+}
+
+struct MabelTrainer::State {
+    State(const EncoderModel& base, const MabelRecipe& chosen, const Projection& projection,
+          int tokens, const Progress& progress)
+        : recipe(chosen), passTokens(tokensInAPass(base.spec(), tokens)),
+          first(newLayer(projection.first, base.choice.compute)),
+          second(newLayer(projection.second, base.choice.compute)),
+          encoder(base, {first.weight(), *first.bias(), second.weight(), *second.bias()},
+                  progress) {}
+
+    /// The final states of the pass's rows.
+    at::Tensor run(const Pass& pass, const Pause& pause) const {
+        const auto onLayer = [&](int /*layer*/, const at::Tensor& /*heads*/, const at::Tensor& x) {
+            pause();
+            // Other devices go backward on threads of their own.
+            if (x.requires_grad() && x.is_cpu()) {
+                x.register_hook([&pause](const at::Tensor& /*gradient*/) { pause(); });
+            }
+        };
+        return encoder.weights().run(encoder.spec(), {.texts = pass.texts,
+                                                      .dropoutKeys = pass.dropoutKeys,
+                                                      .outputRows = pass.rows,
+                                                      .onLayer = onLayer});
+    }
+
+    /// Gradient caching (Gao et al., 2021): the losses need every sentence's state at once, but
+    /// only the first pass keeps its activations. The others are run again, with the same dropout,
+    /// once the gradients of their states are known.
+    SentenceLosses differentiateSentences(const MabelBatch& batch, const Pause& pause) const {
+        const std::vector<Pass> passes = splitIntoPasses(batch.sentences, passTokens);
+        std::vector<at::Tensor> states(passes.size());
+        for (std::size_t i = 1; i < passes.size(); ++i) {
+            const c10::NoGradGuard forgetful;
+            states[i] = run(passes[i], pause).detach().requires_grad_(true);
+        }
+        states[0] = run(passes[0], pause);
+
+        std::vector<std::int64_t> rowOf(batch.sentences.size());
+        std::int64_t row = 0;
+        for (const Pass& pass : passes) {
+            for (const std::int64_t member : pass.members) {
+                rowOf[member] = row++;
+            }
+        }
+        const at::Tensor all = at::cat(states).index_select(0, indexTensor(rowOf, states[0].device()));
+        SentenceLosses losses = sentenceLosses(second(first(all).tanh()), batch, recipe);
+        losses.weighted.backward();
+        for (std::size_t i = 1; i < passes.size(); ++i) {
+            run(passes[i], pause).backward(states[i].grad());
+        }
+        return losses;
+    }
+
+    /// The mean over all the picked tokens.
+    double differentiateMasked(const MabelBatch& batch, const Pause& pause) const {
+        double picked = 0;
+        for (const TrainingText& text : batch.masked) {
+            picked += static_cast<double>(text.targets.size());
+        }
+        double mean = 0;
+        for (const Pass& pass : splitIntoPasses(batch.masked, passTokens)) {
+            const at::Tensor targets = indexTensor(pass.targets, encoder.weights().device);
+            const at::Tensor part = encoder.weights()
+                                        .maskedLogits(encoder.spec(), run(pass, pause))
+                                        .log_softmax(1)
+                                        .gather(1, targets.unsqueeze(1))
+                                        .sum()
+                                        .div(-picked);
+            mean += part.item<double>();
+            part.mul(recipe.lambda).backward();
+        }
+        return mean;
+    }
+
+    MabelRecipe recipe;
+    std::int64_t passTokens;
+    Linear first;
+    Linear second;
+    TrainedEncoder encoder;
+};
+
+MabelTrainer::MabelTrainer(const EncoderModel& base, const MabelRecipe& recipe,
+                           const Projection& projection, int passTokens, const Progress& progress)
+    : m_state(std::make_unique<State>(base, recipe, projection, passTokens, progress)) {}
+
+MabelTrainer::~MabelTrainer() = default;
+
+std::int64_t MabelTrainer::weightBytes(const ModelSpec& spec) {
+    const std::int64_t block = 4 * std::int64_t{spec.hidden} + 2 * std::int64_t{spec.mlpWidth};
+    const std::int64_t tables = std::int64_t{spec.vocabulary} * (spec.tiedEmbeddings ? 1 : 2);
+    return std::int64_t{sizeof(float)} * spec.hidden *
+           (spec.grid.layers * block + tables + spec.context + 4 * std::int64_t{spec.hidden});
+}
+
+std::int64_t MabelTrainer::bytesNeeded(const ModelSpec& spec, int passTokens) {
+    return 4 * weightBytes(spec) + tokensInAPass(spec, passTokens) * bytesPerToken(spec);
+}
+
+StepLosses MabelTrainer::differentiate(const MabelBatch& batch, const Pause& pause) {
+    const c10::AutoGradMode tracked(true);
+    const MabelRecipe& recipe = m_state->recipe;
+    m_state->encoder.optimiser().forgetGradients();
+    StepLosses losses;
+    if (recipe.contrastive || recipe.alignment) {
+        const SentenceLosses sentences = m_state->differentiateSentences(batch, pause);
+        losses.contrastive = valueOf(sentences.contrastive);
+        losses.alignment = valueOf(sentences.alignment);
+        losses.total = sentences.weighted.item<double>();
+    }
+    if (recipe.mlm && !batch.masked.empty()) {
+        losses.mlm = m_state->differentiateMasked(batch, pause);
+        losses.total += recipe.lambda * *losses.mlm;
+    }
+    return losses;
+}
+
+std::map<std::string, Array> MabelTrainer::gradients() const {
+    return m_state->encoder.gradients();
+}
+
+double MabelTrainer::update(double learningRate) {
+    return m_state->encoder.optimiser().step(learningRate);
+}
+
+void MabelTrainer::save(const Path& file, const std::string& note) const {
+    m_state->encoder.save(file, note);
+}
+
+std::string MabelTrainer::restore(const Path& file) {
+    return m_state->encoder.restore(file);
+}
+
+EncoderModelPtr MabelTrainer::model(const Progress& progress) const {
+    return m_state->encoder.model(progress);
+}
+
+void MabelTrainer::writeWeights(const Path& file, const Progress& progress) const {
+    m_state->encoder.writeWeights(file, progress);
+}
+
+} // namespace headway

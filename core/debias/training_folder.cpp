@@ -1,0 +1,192 @@
+#include "core/debias/training_folder.h"
+
+#include "core/base/format.h"
+#include "core/base/version.h"
+#include "core/hub/model_files.h"
+
+#include <algorithm>
+
+namespace headway {
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr int folderFormat = 1;
+constexpr const char* recordName = "training.json";
+constexpr const char* checkpointName = "checkpoint.safetensors";
+constexpr const char* weightsName = "model.safetensors";
+constexpr const char* configName = "config.json";
+
+/// What the trained model keeps of its base, where that has it.
+constexpr std::array keptFiles{"tokenizer.json", "tokenizer_config.json", "special_tokens_map.json",
+                               "vocab.txt",      "vocab.json",            "merges.txt",
+                               "modules.json",   "1_Pooling/config.json", "sentence_bert_config.json"};
+
+/// In the order of a step's row in training.json.
+constexpr std::array stepColumns{"total", "contrastive",   "alignment",
+                                 "mlm",   "gradient_norm", "learning_rate"};
+
+Json stepsToJson(const std::vector<StepLosses>& steps) {
+    const auto orNull = [](const std::optional<double>& x) { return x ? Json(*x) : Json(); };
+    Json rows = Json::array();
+    for (const StepLosses& step : steps) {
+        rows.push_back({step.total, orNull(step.contrastive), orNull(step.alignment),
+                        orNull(step.mlm), step.gradientNorm, step.learningRate});
+    }
+    return rows;
+}
+
+std::vector<StepLosses> stepsFromJson(const Json& rows, const Path& file) {
+    const auto orEmpty = [](const Json& x) {
+        return x.is_null() ? std::nullopt : std::optional(x.get<double>());
+    };
+    std::vector<StepLosses> steps;
+    try {
+        for (const Json& row : rows) {
+            steps.push_back({std::ssize(steps) + 1, row.at(0), orEmpty(row.at(1)),
+                             orEmpty(row.at(2)), orEmpty(row.at(3)), row.at(4), row.at(5)});
+        }
+    } catch (const Json::exception&) {
+        throw InputError(concat("The list of steps in ", file.string(), " is damaged."),
+                         "Train into another folder.");
+    }
+    return steps;
+}
+
+/// The names of what differs between two identities.
+std::vector<std::string> differences(const Json& ours, const Json& theirs) {
+    std::vector<std::string> names;
+    for (const auto& [name, value] : ours.items()) {
+        if (!theirs.contains(name) || theirs[name] != value) {
+            names.push_back(name);
+        }
+    }
+    return names;
+}
+
+/// The weights are written in float32, whatever the base's were.
+std::string float32Config(const Path& file) {
+    std::string text = readFile(file);
+    Json config = parseJson(text, file.string());
+    for (const char* key : {"dtype", "torch_dtype"}) {
+        if (config.contains(key) && config[key] != "float32") {
+            config[key] = "float32";
+            text = dumpJson(config, 2) + "\n";
+        }
+    }
+    return text;
+}
+
+} // namespace
+
+TrainingFolder::TrainingFolder(const Path& folder, Json identity)
+    : m_folder(folder), m_identity(std::move(identity)) {
+    std::error_code code;
+    if (folder.empty() || (fs::exists(folder, code) && !fs::is_directory(folder, code))) {
+        throw InputError(concat("\"", folder.string(), "\" is not a folder."),
+                         "Name a new or empty folder for the trained model.");
+    }
+    requireOurs();
+    const auto claim = [&] {
+        writeFile(m_folder / recordName,
+                  dumpJson({{"format", folderFormat}, {"training", m_identity}}, 2) + "\n");
+    };
+    if (!fs::exists(m_folder / recordName, code)) {
+        claim();
+    }
+    const Progress refusing{.onStep = [&](const ProgressStep& /*waiting*/) {
+        throw InputError(concat("Another training is writing to ", folder.string(), "."),
+                         "Wait for it to end, or train into another folder.");
+    }};
+    m_lock.emplace(m_folder / ".training.lock", refusing, ProgressStep{});
+    if (!finishedSteps()) {
+        claim();
+    }
+    // What a killed training was writing.
+    for (const auto& entry : fs::directory_iterator(m_folder, code)) {
+        const std::string name = entry.path().filename().string();
+        if (name.starts_with('.') && (name.ends_with(concat("-", checkpointName)) ||
+                                      name.ends_with(concat("-", weightsName)))) {
+            fs::remove(entry.path(), code);
+        }
+    }
+}
+
+void TrainingFolder::requireOurs() const {
+    const auto holds = [&](const char* name) {
+        std::error_code unreachable;
+        return fs::exists(m_folder / name, unreachable);
+    };
+    const bool holdsModel = holds(configName) || holds(weightsName) || holds("pytorch_model.bin") ||
+                            std::any_of(keptFiles.begin(), keptFiles.end(), holds);
+    const Json record = holds(recordName) ? readJsonFile(m_folder / recordName) : Json();
+    if (!record.contains("training")) {
+        if (holdsModel || holds(checkpointName) || holds(recordName)) {
+            throw InputError(concat(m_folder.string(), " already holds a model's files."),
+                             "Name a new or empty folder for the trained model.");
+        }
+        return;
+    }
+    const std::vector<std::string> changed = differences(m_identity, record["training"]);
+    if (!changed.empty() && (holdsModel || holds(checkpointName))) {
+        throw InputError(concat(m_folder.string(), " holds the ",
+                                holdsModel ? "model" : "checkpoint",
+                                " of a training that differs in ", join(changed, ", "), "."),
+                         concat("Name another folder, or use the settings in its ", recordName, "."));
+    }
+}
+
+std::optional<std::vector<StepLosses>> TrainingFolder::finishedSteps() const {
+    const Json record = readJsonFile(m_folder / recordName);
+    if (!record.contains("steps") || !fs::exists(m_folder / weightsName)) {
+        return std::nullopt;
+    }
+    return stepsFromJson(record["steps"], m_folder / recordName);
+}
+
+void TrainingFolder::requireSpace(std::int64_t weightBytes) const {
+    // A checkpoint is three times the weights, and the next is written before the last is removed.
+    const std::int64_t needed = weightBytes * (fs::exists(m_folder / checkpointName) ? 3 : 6);
+    std::error_code unknown;
+    const auto available = static_cast<std::int64_t>(fs::space(m_folder, unknown).available);
+    if (!unknown && available < needed) {
+        throw Error(concat("The checkpoints need ", byteSize(needed), " in ", m_folder.string(),
+                           ", and its disk has ", byteSize(available), " free."),
+                    "Free some space, or train into a folder on another disk.");
+    }
+}
+
+std::vector<StepLosses> TrainingFolder::resume(MabelTrainer& trainer) const {
+    const Path file = m_folder / checkpointName;
+    if (!fs::exists(file)) {
+        return {};
+    }
+    return stepsFromJson(parseJson(trainer.restore(file), file.string()), file);
+}
+
+void TrainingFolder::checkpoint(const MabelTrainer& trainer,
+                                const std::vector<StepLosses>& steps) const {
+    trainer.save(m_folder / checkpointName, dumpJson(stepsToJson(steps)));
+}
+
+void TrainingFolder::finish(const MabelTrainer& trainer, const EncoderModel& base,
+                            const std::vector<StepLosses>& steps, const Progress& progress) const {
+    const ModelFiles files = ModelFiles::open(base.choice.name, base.choice.revision, progress);
+    for (const char* name : keptFiles) {
+        if (const auto file = files.fetchIfPresent(name, progress)) {
+            writeFile(m_folder / name, readFile(*file));
+        }
+    }
+    trainer.writeWeights(m_folder / weightsName, progress);
+    writeFile(m_folder / configName, float32Config(files.fetch(configName, progress)));
+    const Json record{{"format", folderFormat},
+                      {"training", m_identity},
+                      {"base", files.commit().empty() ? Path(files.name()).filename().string() : files.name()},
+                      {"product_version", productVersion()},
+                      {"step_columns", stepColumns},
+                      {"steps", stepsToJson(steps)}};
+    writeFile(m_folder / recordName, dumpJson(record, 1) + "\n");
+    fs::remove(m_folder / checkpointName);
+}
+
+} // namespace headway

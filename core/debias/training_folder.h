@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/debias/trainer.h"
+#include "core/hub/file_lock.h"
+
+namespace headway {
+
+/// Where one training keeps its checkpoint and leaves its model. `training.json` there says which
+/// training it is, so that no other one resumes from it or overwrites it.
+class TrainingFolder {
+public:
+    /// Claims the folder for the training that `identity` describes. Throws InputError if it holds
+    /// another model, or another training's checkpoint, or if a training is writing to it.
+    TrainingFolder(const Path& folder, Json identity);
+
+    /// The steps of the finished model, if the folder holds it.
+    std::optional<std::vector<StepLosses>> finishedSteps() const;
+    /// Throws Error unless the disk can take checkpoints of a model of this size.
+    void requireSpace(std::int64_t weightBytes) const;
+
+    /// Restores the checkpoint, if there is one, and returns its steps.
+    std::vector<StepLosses> resume(MabelTrainer& trainer) const;
+    void checkpoint(const MabelTrainer& trainer, const std::vector<StepLosses>& steps) const;
+    /// Writes the model with the configuration and the tokenizer of `base`, and only then removes
+    /// the checkpoint.
+    void finish(const MabelTrainer& trainer, const EncoderModel& base,
+                const std::vector<StepLosses>& steps, const Progress& progress) const;
+
+private:
+    void requireOurs() const;
+
+    Path m_folder;
+    Json m_identity;
+    std::optional<FileLock> m_lock;
+};
+
+} // namespace headway

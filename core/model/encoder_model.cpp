@@ -1,0 +1,130 @@
+#include "core/model/encoder_model.h"
+
+#include "core/base/error.h"
+#include "core/base/fingerprint.h"
+#include "core/base/format.h"
+#include "core/hub/model_files.h"
+#include "core/model/encoder_weights_torch.h"
+#include "core/model/model_text.h"
+
+namespace headway {
+namespace {
+
+std::string maskTextOf(const Tokenizer& tokenizer) {
+    for (const char* text : {"[MASK]", "<mask>"}) {
+        if (tokenizer.find(text)) {
+            return text;
+        }
+    }
+    return {};
+}
+
+/// Tables are often padded a little past the vocabulary; more than that is another model's.
+void requireFit(const Tokenizer& tokenizer, const ModelSpec& spec, const std::string& name) {
+    constexpr int mostPadding = 1024;
+    if (tokenizer.size() > spec.vocabulary || tokenizer.size() + mostPadding < spec.vocabulary) {
+        throw InputError(concat("The tokenizer of ", name, " has ", tokenizer.size(),
+                                " tokens, but its weights are for ", spec.vocabulary, "."),
+                         "Put the tokenizer that the model was trained with beside its weights.");
+    }
+}
+
+Encoder readEncoder(const ModelSpec& spec, Checkpoint& checkpoint, const Compute& compute,
+                    bool wantsHead, const Progress& progress) {
+    auto weights = std::make_shared<Encoder::Weights>(spec, checkpoint, placementFor(compute),
+                                                      wantsHead, progress);
+    return {spec, std::move(weights), checkpoint.fingerprint()};
+}
+
+bool sameVocabulary(const Tokenizer& a, const Tokenizer& b) {
+    bool same = a.size() == b.size();
+    for (TokenId id = 0; same && id < a.size(); ++id) {
+        same = a.bytes(id) == b.bytes(id);
+    }
+    return same;
+}
+
+} // namespace
+
+TokenIds EncoderModel::encode(const std::string& text, const std::string& what) const {
+    return encodeWithin(tokenizer, text, SpecialTokens::Add, what, spec().context, choice.name);
+}
+
+TokenId EncoderModel::requireMaskedHead(const std::string& purpose) const {
+    if (!encoder.hasMaskedHead() || maskText.empty()) {
+        throw InputError(concat(choice.name, " has no ",
+                                encoder.hasMaskedHead() ? "mask token" : "masked-LM head",
+                                ", which ", purpose, " needs."),
+                         "Choose a model that was saved with that head, such as "
+                         "google-bert/bert-base-uncased.");
+    }
+    return *tokenizer.find(maskText);
+}
+
+bool isEncoder(const ModelChoice& choice, const Progress& progress) {
+    const ModelFiles files = ModelFiles::open(choice.name, choice.revision, progress);
+    return readSpec(files.fetch("config.json", progress), files.name()).encoder.has_value();
+}
+
+EncoderModelPtr loadEncoder(const ModelChoice& choice, const Progress& progress) {
+    useThreads(choice.compute.threads);
+    const ModelFiles files = ModelFiles::open(choice.name, choice.revision, progress);
+    const Path config = files.fetch("config.json", progress);
+    const ModelSpec spec = readSpec(config, files.name());
+    if (!spec.encoder) {
+        throw InputError(concat(choice.name, " is a decoder, and this needs an encoder."),
+                         "Choose one such as google-bert/bert-base-uncased.");
+    }
+    const Path tokenizerFile = files.fetch("tokenizer.json", progress);
+    const Tokenizer tokenizer = Tokenizer::load(tokenizerFile);
+    requireFit(tokenizer, spec, choice.name);
+
+    Checkpoint checkpoint(files.fetchWeights(progress), spec.names.prefix);
+    Encoder encoder = readEncoder(spec, checkpoint, choice.compute, true, progress);
+    Fingerprint fingerprint;
+    fingerprint.add(readFile(config)).add(readFile(tokenizerFile));
+    fingerprint.add(encoder.weightsFingerprint());
+    return std::make_shared<EncoderModel>(
+        EncoderModel{.choice = {files.name(), files.commit(), choice.compute},
+                     .fingerprint = fingerprint.hex(),
+                     .tokenizer = tokenizer,
+                     .encoder = std::move(encoder),
+                     .maskText = maskTextOf(tokenizer)});
+}
+
+Checkpoint reopenCheckpoint(const EncoderModel& model, const Progress& progress) {
+    const ModelFiles files = ModelFiles::open(model.choice.name, model.choice.revision, progress);
+    return {files.fetchWeights(progress), model.spec().names.prefix};
+}
+
+EncoderModelPtr withWeights(const EncoderModel& model, Checkpoint& checkpoint,
+                            const Compute& compute, bool wantsHead, const Progress& progress) {
+    EncoderModel other = model;
+    other.choice.compute = compute;
+    other.encoder = readEncoder(model.spec(), checkpoint, compute, wantsHead, progress);
+    other.fingerprint =
+        Fingerprint().add(model.fingerprint).add(other.encoder.weightsFingerprint()).hex();
+    return std::make_shared<EncoderModel>(std::move(other));
+}
+
+EncoderModelPtr blendEncoders(const EncoderModel& from, const EncoderModel& to, double share,
+                              const Progress& progress) {
+    const ModelSpec& a = from.spec();
+    const ModelSpec& b = to.spec();
+    if (a.family != b.family || a.grid != b.grid || a.mlpWidth != b.mlpWidth ||
+        a.context != b.context || a.vocabulary != b.vocabulary ||
+        !sameVocabulary(from.tokenizer, to.tokenizer)) {
+        throw InputError(concat(from.choice.name, " and ", to.choice.name,
+                                " differ in shape or vocabulary, so they cannot be blended."),
+                         "Blend a model with one that was trained from it.");
+    }
+    Checkpoint start = reopenCheckpoint(from, progress);
+    Checkpoint end = reopenCheckpoint(to, progress);
+    start.adjust([&](const std::string& name, const at::Tensor& stored) {
+        return stored.to(at::kFloat)
+            .lerp_(end.read(name, stored.sizes().vec()).to(at::kFloat), share);
+    });
+    return withWeights(from, start, from.choice.compute, false, progress);
+}
+
+} // namespace headway

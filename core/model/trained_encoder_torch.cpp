@@ -1,0 +1,107 @@
+#include "core/model/trained_encoder_torch.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/export/safetensors_writer.h"
+
+#include <algorithm>
+
+namespace headway {
+namespace {
+
+constexpr const char* noteName = "note";
+
+Encoder::Weights readTrainable(const EncoderModel& base, const Progress& progress) {
+    Checkpoint checkpoint = reopenCheckpoint(base, progress);
+    Encoder::Weights weights(base.spec(), checkpoint,
+                             placementFor(base.choice.compute).forTraining(), true, progress);
+    if (checkpoint.fingerprint() != base.encoder.weightsFingerprint()) {
+        throw InputError(
+            concat("The weights of ", base.choice.name, " changed after they were loaded."),
+            "Start the training again.");
+    }
+    return weights;
+}
+
+std::vector<at::Tensor> joined(std::vector<at::Tensor> first, const std::vector<at::Tensor>& rest) {
+    first.insert(first.end(), rest.begin(), rest.end());
+    return first;
+}
+
+void writeTensors(SafetensorsWriter& writer, std::map<std::string, at::Tensor> tensors,
+                  const Path& file) {
+    for (auto& [name, tensor] : tensors) {
+        tensor = tensor.to(at::kCPU, at::kFloat).contiguous();
+        writer.add(name, tensor.sizes().vec(), tensor.const_data_ptr<float>());
+    }
+    writer.write(file);
+}
+
+} // namespace
+
+TrainedEncoder::TrainedEncoder(const EncoderModel& base, const std::vector<at::Tensor>& others,
+                               const Progress& progress)
+    : m_base(base), m_weights(readTrainable(base, progress)),
+      m_optimiser(joined(m_weights.parameters.tensors, others)) {}
+
+std::map<std::string, Array> TrainedEncoder::gradients() const {
+    std::map<std::string, Array> named;
+    for (const auto& [name, view] : m_weights.parameters.stored) {
+        named[name] = Array::zeros(view.sizes().vec());
+        for (const at::Tensor& whole : m_weights.parameters.tensors) {
+            if (whole.is_alias_of(view) && whole.grad().defined()) {
+                named[name] = toArray(whole.grad().contiguous().as_strided(
+                    view.sizes(), view.strides(), view.storage_offset()));
+            }
+        }
+    }
+    return named;
+}
+
+void TrainedEncoder::save(const Path& file, const std::string& note) const {
+    // As a tensor, since the header's size is limited.
+    const std::vector<std::int64_t> bytes(note.begin(), note.end());
+    SafetensorsWriter writer;
+    writer.add(noteName, bytes);
+    writeTensors(writer, m_optimiser.state(), file);
+}
+
+std::string TrainedEncoder::restore(const Path& file) {
+    const auto header = readSafetensorsHeader(file);
+    if (!header.contains(noteName) || header.at(noteName).dtype != "I64") {
+        throw InputError(file.string() + " is not a checkpoint of Headway's.",
+                         "Remove it, or train into another folder.");
+    }
+    Checkpoint checkpoint({file}, "");
+    for (const auto& [name, tensor] : m_optimiser.state()) {
+        tensor.copy_(checkpoint.read(name, tensor.sizes().vec()));
+    }
+    const StoredTensor& stored = header.at(noteName);
+    std::vector<std::int64_t> bytes(elementCount(stored.shape));
+    stored.read({reinterpret_cast<char*>(bytes.data()), std::span(bytes).size_bytes()});
+    return {bytes.begin(), bytes.end()};
+}
+
+EncoderModelPtr TrainedEncoder::model(const Progress& progress) const {
+    Checkpoint checkpoint = reopenCheckpoint(m_base, progress);
+    checkpoint.adjust([&](const std::string& name, const at::Tensor& /*stored*/) {
+        return m_weights.parameters.stored.at(name).clone();
+    });
+    Compute compute = m_base.choice.compute;
+    compute.precision = Precision::Float32;
+    return withWeights(m_base, checkpoint, compute, true, progress);
+}
+
+void TrainedEncoder::writeWeights(const Path& file, const Progress& progress) const {
+    Checkpoint checkpoint = reopenCheckpoint(m_base, progress);
+    const auto& trained = m_weights.parameters.stored;
+    std::map<std::string, at::Tensor> tensors;
+    for (const auto& [name, written] : checkpoint.namesToWrite()) {
+        tensors[written] = trained.contains(name) ? trained.at(name) : checkpoint.read(name);
+    }
+    SafetensorsWriter writer;
+    writer.describe("format", "pt");
+    writeTensors(writer, std::move(tensors), file);
+}
+
+} // namespace headway
