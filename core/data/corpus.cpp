@@ -78,7 +78,7 @@ Corpus loadCorpus(const std::string& source, const Progress& progress) {
         for (const Path& file :
              std::filesystem::is_directory(path, code) ? textFilesIn(path) : std::vector{path}) {
             progress.step({"Reading " + file.filename().string()});
-            addContent(readFile(file), file, file.filename().string(), corpus);
+            addContent(readSource(file), file, file.filename().string(), corpus);
         }
     }
     if (corpus.documents.empty()) {

@@ -1,6 +1,5 @@
 #include "core/data/groups.h"
 
-#include "core/base/format.h"
 #include "core/data/encoding.h"
 #include "core/data/messages.h"
 
@@ -10,14 +9,6 @@
 namespace headway {
 namespace {
 
-void note(const std::string& what, const std::vector<std::string_view>& cases, Dataset& data) {
-    if (!cases.empty()) {
-        data.notes.push_back(concat(what, ": ", cases.size(), " (",
-                                    cases.size() > 1 ? "such as " : "", excerpt(cases.front()),
-                                    ")."));
-    }
-}
-
 void noteRepeatedTexts(Dataset& data) {
     struct Seen {
         const Example* first = nullptr;
@@ -25,8 +16,8 @@ void noteRepeatedTexts(Dataset& data) {
         bool withOtherLabel = false;
     };
     std::unordered_map<std::string_view, Seen> texts;
-    std::vector<std::string_view> leaking;
-    std::vector<std::string_view> contradicted;
+    std::vector<std::string> leaking;
+    std::vector<std::string> contradicted;
     for (const Example& example : data.examples) {
         Seen& seen = texts.try_emplace(example.text, Seen{&example}).first->second;
         if (example.group != seen.first->group && !seen.inOtherGroup) {
@@ -38,20 +29,21 @@ void noteRepeatedTexts(Dataset& data) {
             contradicted.emplace_back(example.text);
         }
     }
-    note("Texts that are in more than one group, and so may be in both training and test", leaking,
-         data);
-    note("Texts that are labelled both true and false", contradicted, data);
+    noteByName("Texts that are in more than one group, and so may be in both training and test",
+               leaking, data.notes);
+    noteByName("Texts that are labelled both true and false", contradicted, data.notes);
 }
 
 void noteSimilarNames(Dataset& data) {
     std::unordered_set<std::string> seen;
-    std::vector<std::string_view> similar;
+    std::vector<std::string> similar;
     for (const std::string& name : data.groups) {
         if (!seen.insert(folded(name)).second) {
             similar.emplace_back(name);
         }
     }
-    note("Groups kept apart from one whose name looks the same apart from case", similar, data);
+    noteByName("Groups kept apart from one whose name looks the same apart from case", similar,
+               data.notes);
 }
 
 } // namespace

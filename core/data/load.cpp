@@ -45,7 +45,7 @@ public:
         for (const Path& file :
              fs::is_directory(path, code) ? dataFilesIn(path) : std::vector{path}) {
             progress.step({"Reading " + file.filename().string()});
-            addContent(readFile(file), file.string(), file.filename().string());
+            addContent(readSource(file), file.string(), file.filename().string());
         }
         m_titles.push_back(titleOf(path));
     }

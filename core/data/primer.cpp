@@ -30,12 +30,12 @@ std::string loadPrimer(const std::string& source, const Progress& progress) {
     }
     const CatalogueEntry* entry = entryNamedBy(source, CatalogueKind::Primer);
     return promptText(entry != nullptr ? readFromCatalogue(*entry, progress)
-                                       : readFile(withHome(source)),
+                                       : readSource(withHome(source)),
                       source, progress);
 }
 
 std::string loadInstruction(const std::string& file) {
-    return file.empty() || file == "none" ? "" : promptText(readFile(withHome(file)), file, {});
+    return file.empty() || file == "none" ? "" : promptText(readSource(withHome(file)), file, {});
 }
 
 } // namespace headway

@@ -5,6 +5,10 @@
 #include "core/hub/hub_settings.h"
 
 #include <algorithm>
+#include <map>
+#include <mutex>
+
+#include <sys/stat.h>
 
 namespace headway {
 namespace fs = std::filesystem;
@@ -40,6 +44,22 @@ std::vector<std::string> lastingSources(std::vector<std::string> data) {
         source = lastingSource(source, CatalogueKind::LabelledData);
     }
     return data;
+}
+
+std::string readSource(const Path& file) {
+    struct stat status {};
+    if (::stat(file.c_str(), &status) != 0 ||
+        !(S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode))) {
+        return readFile(file);
+    }
+    static std::mutex mutex;
+    static std::map<std::pair<dev_t, ino_t>, std::string> drained;
+    const std::scoped_lock lock(mutex);
+    const std::pair identity(status.st_dev, status.st_ino);
+    if (!drained.contains(identity)) {
+        drained.emplace(identity, readFile(file));
+    }
+    return drained.at(identity);
 }
 
 std::string catalogueNames(CatalogueKind kind) {

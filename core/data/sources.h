@@ -16,6 +16,9 @@ const CatalogueEntry* entryNamedBy(const std::string& source, CatalogueKind kind
 /// recorded request means the same from any working folder.
 std::string lastingSource(const std::string& source, std::optional<CatalogueKind> kind = {});
 std::vector<std::string> lastingSources(std::vector<std::string> data);
+/// The whole file. A pipe, which gives its content only once, is remembered until the program ends,
+/// because one command may check a source and then use it in several runs.
+std::string readSource(const Path& file);
 /// For messages: "general, wikitext".
 std::string catalogueNames(CatalogueKind kind);
 
