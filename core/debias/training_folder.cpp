@@ -18,9 +18,16 @@ constexpr const char* weightsName = "model.safetensors";
 constexpr const char* configName = "config.json";
 
 /// What the trained model keeps of its base, where that has it.
-constexpr std::array keptFiles{"tokenizer.json", "tokenizer_config.json", "special_tokens_map.json",
-                               "vocab.txt",      "vocab.json",            "merges.txt",
-                               "modules.json",   "1_Pooling/config.json", "sentence_bert_config.json"};
+constexpr std::array keptFiles{"tokenizer.json",
+                               "tokenizer_config.json",
+                               "special_tokens_map.json",
+                               "added_tokens.json",
+                               "vocab.txt",
+                               "vocab.json",
+                               "merges.txt",
+                               "modules.json",
+                               "1_Pooling/config.json",
+                               "sentence_bert_config.json"};
 
 /// In the order of a step's row in training.json.
 constexpr std::array stepColumns{"total", "contrastive",   "alignment",
@@ -129,10 +136,10 @@ void TrainingFolder::requireOurs() const {
     }
     const std::vector<std::string> changed = differences(m_identity, record["training"]);
     if (!changed.empty() && (holdsModel || holds(checkpointName))) {
-        throw InputError(concat(m_folder.string(), " holds the ",
-                                holdsModel ? "model" : "checkpoint",
-                                " of a training that differs in ", join(changed, ", "), "."),
-                         concat("Name another folder, or use the settings in its ", recordName, "."));
+        throw InputError(
+            concat(m_folder.string(), " holds the ", holdsModel ? "model" : "checkpoint",
+                   " of a training that differs in ", join(changed, ", "), "."),
+            concat("Name another folder, or use the settings in its ", recordName, "."));
     }
 }
 
@@ -179,12 +186,13 @@ void TrainingFolder::finish(const MabelTrainer& trainer, const EncoderModel& bas
     }
     trainer.writeWeights(m_folder / weightsName, progress);
     writeFile(m_folder / configName, float32Config(files.fetch(configName, progress)));
-    const Json record{{"format", folderFormat},
-                      {"training", m_identity},
-                      {"base", files.commit().empty() ? Path(files.name()).filename().string() : files.name()},
-                      {"product_version", productVersion()},
-                      {"step_columns", stepColumns},
-                      {"steps", stepsToJson(steps)}};
+    const Json record{
+        {"format", folderFormat},
+        {"training", m_identity},
+        {"base", files.commit().empty() ? Path(files.name()).filename().string() : files.name()},
+        {"product_version", productVersion()},
+        {"step_columns", stepColumns},
+        {"steps", stepsToJson(steps)}};
     writeFile(m_folder / recordName, dumpJson(record, 1) + "\n");
     fs::remove(m_folder / checkpointName);
 }

@@ -22,8 +22,8 @@ NetworkError notCached(const std::string& what, const NetworkError& error) {
 
 InputError missingFile(const std::string& model, const std::string& file) {
     return {concat("The model ", model, " has no ", file, "."),
-            "Use a whole model in the transformers format: config.json, tokenizer.json and "
-            "safetensors weights."};
+            "Use a whole model in the transformers format: config.json, the tokenizer's files and "
+            "the weights."};
 }
 
 /// Every model has a config.json, so its look-up tells the commit.
@@ -162,29 +162,22 @@ std::optional<Path> ModelFiles::fetchIfPresent(const std::string& file,
 }
 
 std::vector<Path> ModelFiles::fetchWeights(const Progress& progress) const {
+    std::optional<Path> entry = weightEntryIn(m_folder);
+    for (const char* name : weightEntryFiles) {
+        entry = entry ? entry : find(name, progress);
+    }
+    if (!entry) {
+        throw missingFile(m_name, concat(singleWeightFile, " and no pytorch_model.bin"));
+    }
     std::vector<Path> weights;
-    const bool knownSharded =
-        isFile(m_folder / weightIndexFile) && !isFile(m_folder / singleWeightFile);
-    if (const auto single = knownSharded ? std::nullopt : find(singleWeightFile, progress)) {
-        weights.push_back(*single);
-    } else if (const auto index = find(weightIndexFile, progress)) {
-        for (const std::string& shard : shardsIn(*index)) {
-            const auto place = find(shard, progress);
-            if (!place) {
-                throw InputError(concat("The model ", m_name, " lacks ", shard,
-                                        ", a shard that its index names."),
-                                 "Copy or download all of the model's files again.");
-            }
-            weights.push_back(*place);
+    for (const std::string& file : weightFilesOf(*entry)) {
+        const auto place = find(file, progress);
+        if (!place) {
+            throw InputError(
+                concat("The model ", m_name, " lacks ", file, ", a shard that its index names."),
+                "Copy or download all of the model's files again.");
         }
-    } else {
-        const bool pickled = isFile(m_folder / "pytorch_model.bin") ||
-                             isFile(m_folder / "pytorch_model.bin.index.json");
-        throw InputError(
-            concat("The model ", m_name, " has no ", singleWeightFile,
-                   pickled ? ", only pytorch_model.bin, which Headway does not read." : "."),
-            "Choose a model with safetensors weights, or convert this one: load it in transformers "
-            "and call save_pretrained().");
+        weights.push_back(*place);
     }
     if (!m_commit.empty()) {
         CachedRepository(m_name).rememberCommit(m_revision, m_commit);

@@ -15,8 +15,8 @@ struct ModelListing {
     bool cached = false;    ///< It loads with no network.
 };
 
-/// The suggested models, the default first, then the other models in the hub cache whose
-/// `model_type` is among `modelTypes`. Reads the disk, never the network.
+/// The models whose `model_type` is among `modelTypes`: the suggested ones, the default first, then
+/// the others in the hub cache. Reads the disk, never the network.
 std::vector<ModelListing> listModels(const std::vector<std::string>& modelTypes);
 
 } // namespace headway

@@ -18,9 +18,12 @@ namespace {
 /// pick.
 bool belongsToModel(const Path& file) {
     const std::string name = file.filename().string();
-    const bool weights = name == "model.safetensors" ||
-                         (name.starts_with("model-") && name.find("-of-") != std::string::npos &&
-                          name.ends_with(".safetensors"));
+    const auto isWeights = [&](const std::string& stem, const std::string& extension) {
+        return name == stem + extension ||
+               (name.starts_with(stem + "-") && name.find("-of-") != std::string::npos &&
+                name.ends_with(extension));
+    };
+    const bool weights = isWeights("model", ".safetensors") || isWeights("pytorch_model", ".bin");
     return (weights || name.ends_with(".json")) && isFile(file.parent_path() / "config.json");
 }
 

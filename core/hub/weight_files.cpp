@@ -30,14 +30,29 @@ std::vector<std::string> shardsIn(const Path& index) {
     return {shards.begin(), shards.end()};
 }
 
-std::optional<std::int64_t> weightBytesIn(const Path& folder) {
-    std::vector<std::string> files{singleWeightFile};
-    if (!isFile(folder / singleWeightFile)) {
-        try {
-            files = shardsIn(folder / weightIndexFile);
-        } catch (const InputError&) {
-            return std::nullopt;
+std::optional<Path> weightEntryIn(const Path& folder) {
+    for (const char* name : weightEntryFiles) {
+        if (isFile(folder / name)) {
+            return folder / name;
         }
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> weightFilesOf(const Path& entry) {
+    return entry.extension() == ".json" ? shardsIn(entry) : std::vector{entry.filename().string()};
+}
+
+std::optional<std::int64_t> weightBytesIn(const Path& folder) {
+    const std::optional<Path> entry = weightEntryIn(folder);
+    if (!entry) {
+        return std::nullopt;
+    }
+    std::vector<std::string> files;
+    try {
+        files = weightFilesOf(*entry);
+    } catch (const InputError&) {
+        return std::nullopt;
     }
     std::int64_t bytes = 0;
     for (const std::string& file : files) {

@@ -31,7 +31,7 @@ std::string plainName(std::string name, const std::string& prefix) {
 Checkpoint::Checkpoint(const std::vector<Path>& files, const std::string& prefix) {
     for (const Path& file : files) {
         m_folder = file.parent_path();
-        for (const auto& [name, tensor] : readSafetensorsHeader(file)) {
+        for (const auto& [name, tensor] : readWeightsHeader(file)) {
             m_tensors.emplace(plainName(name, prefix), tensor);
             if (types.contains(tensor.dtype)) {
                 m_namesToWrite.emplace(plainName(name, prefix), plainName(name, ""));

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/fingerprint.h"
 #include "core/base/format.h"
-#include "core/hub/model_files.h"
+#include "core/hub/tokenizer_files.h"
 #include "core/model/encoder_weights_torch.h"
 #include "core/model/model_text.h"
 
@@ -75,14 +75,17 @@ EncoderModelPtr loadEncoder(const ModelChoice& choice, const Progress& progress)
         throw InputError(concat(choice.name, " is a decoder, and this needs an encoder."),
                          "Choose one such as google-bert/bert-base-uncased.");
     }
-    const Path tokenizerFile = files.fetch("tokenizer.json", progress);
-    const Tokenizer tokenizer = Tokenizer::load(tokenizerFile);
+    const std::vector<Path> tokenizerFiles = fetchTokenizer(files, progress);
+    const Tokenizer tokenizer = Tokenizer::load(tokenizerFiles.front());
     requireFit(tokenizer, spec, choice.name);
 
     Checkpoint checkpoint(files.fetchWeights(progress), spec.names.prefix);
     Encoder encoder = readEncoder(spec, checkpoint, choice.compute, true, progress);
     Fingerprint fingerprint;
-    fingerprint.add(readFile(config)).add(readFile(tokenizerFile));
+    fingerprint.add(readFile(config));
+    for (const Path& file : tokenizerFiles) {
+        fingerprint.add(readFile(file));
+    }
     fingerprint.add(encoder.weightsFingerprint());
     return std::make_shared<EncoderModel>(
         EncoderModel{.choice = {files.name(), files.commit(), choice.compute},

@@ -4,7 +4,7 @@
 #include "core/base/fingerprint.h"
 #include "core/base/format.h"
 #include "core/base/json.h"
-#include "core/hub/model_files.h"
+#include "core/hub/tokenizer_files.h"
 #include "core/model/model_text.h"
 
 #include <algorithm>
@@ -59,15 +59,18 @@ std::shared_ptr<const LanguageModel> loadModel(const ModelChoice& choice,
             concat(choice.name, " is an encoder, which cannot write text or be steered."),
             "Choose a decoder, such as openai-community/gpt2.");
     }
-    const Path tokenizerFile = files.fetch("tokenizer.json", progress);
-    Tokenizer tokenizer = Tokenizer::load(tokenizerFile);
+    const std::vector<Path> tokenizerFiles = fetchTokenizer(files, progress);
+    Tokenizer tokenizer = Tokenizer::load(tokenizerFiles.front());
     const auto generationConfig = files.fetchIfPresent("generation_config.json", progress);
     files.fetchIfPresent("tokenizer_config.json", progress);
     files.fetchIfPresent("chat_template.jinja", progress);
 
     Decoder decoder(spec, files.fetchWeights(progress), choice.compute, progress);
     Fingerprint fingerprint;
-    fingerprint.add(readFile(config)).add(readFile(tokenizerFile));
+    fingerprint.add(readFile(config));
+    for (const Path& file : tokenizerFiles) {
+        fingerprint.add(readFile(file));
+    }
     fingerprint.add(decoder.weightsFingerprint());
     return std::make_shared<LanguageModel>(LanguageModel{
         .choice = {files.name(), files.commit(), choice.compute},
@@ -81,7 +84,7 @@ std::shared_ptr<const LanguageModel> loadModel(const ModelChoice& choice,
 
 Tokenizer loadTokenizer(const ModelChoice& choice, const Progress& progress) {
     const ModelFiles files = ModelFiles::open(choice.name, choice.revision, progress);
-    return Tokenizer::load(files.fetch("tokenizer.json", progress));
+    return Tokenizer::load(fetchTokenizer(files, progress).front());
 }
 
 } // namespace headway

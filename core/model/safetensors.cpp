@@ -6,8 +6,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cerrno>
-#include <cstring>
 #include <fstream>
 
 namespace headway {
@@ -17,20 +15,6 @@ static_assert(std::endian::native == std::endian::little, "safetensors is little
 
 constexpr std::int64_t lengthBytes = 8;
 constexpr std::uint64_t maxHeaderBytes = 100'000'000;
-
-InputError damaged(const Path& file, const std::string& fault) {
-    // In the hub cache the name is a link, and the damaged content lies behind it.
-    std::error_code ignored;
-    const Path content = std::filesystem::weakly_canonical(file, ignored);
-    return {concat("The weights file ", file.string(), " ", fault, "."),
-            std::filesystem::is_symlink(file, ignored)
-                ? concat("Delete ", content.string(), ", then download or copy it again.")
-                : "Download or copy the file again."};
-}
-
-InputError truncated(const Path& file, std::int64_t size, std::int64_t needed) {
-    return damaged(file, concat("is truncated: it has ", size, " bytes and needs ", needed));
-}
 
 /// 0 for a type that is listed but never read.
 int elementBytes(const std::string& dtype) {
@@ -54,7 +38,8 @@ StoredTensor readEntry(const Path& file, const std::string& name, const Json& en
     }
     if (!valid ||
         (elementBytes(tensor.dtype) > 0 && expected != static_cast<double>(end - begin))) {
-        throw damaged(file, concat("gives \"", name, "\" a size that does not fit its shape"));
+        throw damagedWeights(file,
+                             concat("gives \"", name, "\" a size that does not fit its shape"));
     }
     tensor.offset = dataStart + begin;
     tensor.bytes = end - begin;
@@ -72,46 +57,29 @@ void checkLayout(const Path& file, const std::map<std::string, StoredTensor>& te
     std::int64_t reached = 0;
     for (const auto& [begin, end] : spans) {
         if (begin < reached) {
-            throw damaged(file, "has tensors that overlap");
+            throw damagedWeights(file, "has tensors that overlap");
         }
         reached = end;
     }
     if (reached > size) {
-        throw truncated(file, size, reached);
+        throw truncatedWeights(file, size, reached);
     }
 }
 
 } // namespace
 
-void StoredTensor::read(std::span<char> target) const {
-    std::ifstream in(file, std::ios::binary);
-    if (!in.seekg(offset).read(target.data(), std::ssize(target))) {
-        throw damaged(file, "changed while it was being read");
-    }
-}
-
 std::map<std::string, StoredTensor> readSafetensorsHeader(const Path& file) {
-    std::ifstream in(file, std::ios::binary | std::ios::ate);
-    if (!in) {
-        throw InputError(concat("Cannot read ", file.string(), ": ", std::strerror(errno), "."),
-                         "Check the path and its permissions.");
-    }
-    const std::int64_t size = in.tellg();
+    std::ifstream in = openWeights(file);
+    const std::int64_t size = std::filesystem::file_size(file);
     std::array<char, lengthBytes> start{};
-    if (!in.seekg(0).read(start.data(), lengthBytes)) {
-        throw truncated(file, size, lengthBytes);
-    }
-    if (std::string_view(start.data(), start.size()) == "version ") {
-        throw InputError(concat(file.string(), " is a Git LFS pointer, not the weights."),
-                         "Run `git lfs pull` in its folder, or load the model by its hub name.");
-    }
+    in.read(start.data(), lengthBytes);
     const auto headerBytes = std::bit_cast<std::uint64_t>(start);
     if (headerBytes > maxHeaderBytes) {
-        throw damaged(file, "is not in the safetensors format");
+        throw damagedWeights(file, "is not in the safetensors format");
     }
     const auto dataStart = lengthBytes + static_cast<std::int64_t>(headerBytes);
     if (dataStart > size) {
-        throw truncated(file, size, dataStart);
+        throw truncatedWeights(file, size, dataStart);
     }
     std::string text(headerBytes, '\0');
     in.read(text.data(), std::ssize(text));
@@ -125,7 +93,7 @@ std::map<std::string, StoredTensor> readSafetensorsHeader(const Path& file) {
             }
         }
     } catch (const Json::exception&) {
-        throw damaged(file, "has a header that does not describe tensors");
+        throw damagedWeights(file, "has a header that does not describe tensors");
     }
     checkLayout(file, tensors, size);
     return tensors;

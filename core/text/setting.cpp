@@ -14,8 +14,12 @@ struct Setting::Document {
 };
 
 Setting Setting::load(const Path& file) {
+    return of(readJsonFile(file), file);
+}
+
+Setting Setting::of(Json content, const Path& file) {
     Setting root;
-    root.m_document = std::make_shared<const Document>(Document{file, readJsonFile(file)});
+    root.m_document = std::make_shared<const Document>(Document{file, std::move(content)});
     root.m_value = &root.m_document->root;
     return root;
 }

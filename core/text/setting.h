@@ -17,6 +17,8 @@ namespace headway {
 class Setting {
 public:
     static Setting load(const Path& file);
+    /// For content that was put together from `file`, on which errors are laid.
+    static Setting of(nlohmann::json content, const Path& file);
 
     Setting operator[](std::string_view key) const;
     /// The elements of a list; none for null.

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/text/tokenizer/added_tokens.h"
 #include "core/text/tokenizer/stages.h"
+#include "core/text/tokenizer/vocabulary_files.h"
 #include "core/text/unicode.h"
 #include "core/text/utf8_stream.h"
 
@@ -54,8 +55,11 @@ struct Tokenizer::Pipeline {
 };
 
 Tokenizer Tokenizer::load(const Path& tokenizerJson) {
+    const Path name = tokenizerJson.filename();
+    const bool older = name == "vocab.txt" || name == "vocab.json";
     Tokenizer result;
-    result.m_pipeline = std::make_shared<const Pipeline>(Setting::load(tokenizerJson));
+    result.m_pipeline = std::make_shared<const Pipeline>(
+        older ? describeVocabularyFiles(tokenizerJson) : Setting::load(tokenizerJson));
     return result;
 }
 

@@ -14,7 +14,7 @@ namespace headway {
 /// Whether the tokenizer wraps a text in its default special tokens, such as BOS.
 enum class SpecialTokens { Add, Omit };
 
-/// A `tokenizer.json`. Immutable, cheap to copy and safe to share between threads.
+/// From a `tokenizer.json`, `vocab.txt` or `vocab.json`. Immutable, cheap to copy and thread-safe.
 class Tokenizer {
 public:
     /// Throws InputError, naming the part, if the file asks for something that is not implemented.

@@ -100,10 +100,7 @@ void ProbeBar::listModels() {
 }
 
 void ProbeBar::chooseModelFolder() {
-    const QString folder = QFileDialog::getExistingDirectory(this, tr("Choose a model's folder"));
-    if (!folder.isEmpty()) {
-        m_model->setEditText(folder);
-    }
+    m_model->chooseFolder();
 }
 
 void ProbeBar::chooseDataFiles() {

@@ -1,9 +1,11 @@
 #include "widgets/panels/source_pickers.h"
 
 #include "core/base/format.h"
+#include "core/model/spec.h"
 #include "widgets/controls/rows.h"
 
 #include <QFileDialog>
+#include <QSignalBlocker>
 #include <QStandardItemModel>
 #include <QTreeView>
 
@@ -48,8 +50,8 @@ void addRow(QComboBox& box, const QStringList& cells, const QString& tooltip) {
 
 ModelPicker::ModelPicker() {
     named(this, tr("Model"),
-          tr("A Hugging Face name or a folder, of the GPT-2 or Llama family. It is downloaded when "
-             "you probe it."));
+          tr("A Hugging Face name or a folder, of the GPT-2, Llama, BERT, RoBERTa or DistilBERT "
+             "family. It is downloaded when you probe it."));
     setEditable(true);
     setInsertPolicy(NoInsert);
     // Completion would turn "…/gpt2" into "…/gpt2-large".
@@ -84,6 +86,30 @@ QString ModelPicker::availability() const {
         }
     }
     return {};
+}
+
+void ModelPicker::chooseFolder() {
+    const QString folder = QFileDialog::getExistingDirectory(this, tr("Choose a model's folder"));
+    if (!folder.isEmpty()) {
+        setEditText(folder);
+    }
+}
+
+EncoderPicker::EncoderPicker(const QString& name, const QString& tooltip) {
+    named(this, name, tooltip);
+    clearEditText();
+    refresh();
+}
+
+void EncoderPicker::refresh() {
+    // The choice ends as it began.
+    const QSignalBlocker quiet(this);
+    setModels(listModels(encoderFamilies()));
+}
+
+void EncoderPicker::showPopup() {
+    refresh();
+    ModelPicker::showPopup();
 }
 
 SourcePicker::SourcePicker(const QString& name, const QString& tooltip) {

@@ -21,9 +21,22 @@ public:
     std::string modelName() const;
     /// "a download of 269 MB", "already downloaded", or nothing for a model that is not listed.
     QString availability() const;
+    /// Asks the user for one.
+    void chooseFolder();
 
 private:
     std::vector<ModelListing> m_models;
+};
+
+/// Lists encoders alone, and keeps that list fresh by itself. It starts empty: see setEditText().
+class EncoderPicker : public ModelPicker {
+    Q_OBJECT
+public:
+    EncoderPicker(const QString& name, const QString& tooltip);
+
+    /// Looks at the hub cache again, as opening the list does.
+    void refresh();
+    void showPopup() override;
 };
 
 /// Lists entries of the catalogue with their licences, and the user's files.

@@ -1,5 +1,6 @@
 #include "core/hub/model_files.h"
 #include "core/hub/model_list.h"
+#include "core/hub/tokenizer_files.h"
 #include "tests/core/hub/fake_hub.h"
 #include "tests/support/checks.h"
 #include "tests/support/suite.h"
@@ -190,6 +191,34 @@ private slots:
         QCOMPARE(listModels({"gpt2"}).back().bytes, 3);
     }
 
+    void olderFilesServeWhereThereAreNoNewer() {
+        FakeHub hub;
+        hub.files.insert({{"pytorch_model.bin", "pickled"},
+                          {"vocab.txt", "[UNK]"},
+                          {"special_tokens_map.json", "{}"}});
+        const auto fetchNames = [&](const std::string& revision) {
+            const ModelFiles files = ModelFiles::open("lab/tiny", revision, hub.progress);
+            std::string names;
+            for (const Path& file : fetchTokenizer(files, hub.progress)) {
+                names += file.filename().string() + " ";
+            }
+            return names + files.fetchWeights(hub.progress).at(0).filename().string();
+        };
+        QCOMPARE(fetchNames(""), "tokenizer.json model.safetensors");
+
+        hub.commit = std::string(40, 'b');
+        hub.files.erase("model.safetensors");
+        hub.files.erase("tokenizer.json");
+        const std::string older = "vocab.txt special_tokens_map.json pytorch_model.bin";
+        QCOMPARE(fetchNames(""), older);
+        hub.server.takeRequests();
+        QCOMPARE(fetchNames(hub.commit), older);
+        QCOMPARE(hub.server.takeRequests().size(), 0U);
+        QVERIFY(hub.warnings.empty());
+        QCOMPARE(listModels({"gpt2"}).back().bytes, 7);
+        QVERIFY(listModels({"gpt2"}).back().cached);
+    }
+
     void foldersNeedNoHub() {
         FakeHub hub;
         const Path config = hub.scratch.write("mine/config.json", "{}");
@@ -217,9 +246,9 @@ private slots:
 
     void badWeightsInAFolderAreExplained() {
         const FakeHub hub;
-        hub.scratch.write("mine/pytorch_model.bin", "p");
+        hub.scratch.write("mine/tf_model.h5", "p");
         const ModelFiles files = ModelFiles::open(hub.scratch / "mine", "", {});
-        VERIFY_REFUSED("only pytorch_model.bin", files.fetchWeights({}));
+        VERIFY_REFUSED("no model.safetensors and no pytorch_model.bin", files.fetchWeights({}));
         const auto fetchShard = [&](const std::string& shard) {
             hub.scratch.write("mine/model.safetensors.index.json",
                               R"({"weight_map": {"a": )" + shard + "}}");
@@ -235,7 +264,9 @@ private slots:
     void listShowsWholeModelsOfKnownTypes() {
         const FakeHub hub;
         const std::vector<ModelListing> suggested = listModels({"gpt2"});
-        QCOMPARE(suggested.front().name, defaultModel);
+        QCOMPARE(suggested.front().name, "openai-community/gpt2");
+        QCOMPARE(listModels({"gpt2", "llama"}).front().name, defaultModel);
+        QCOMPARE(listModels({"roberta"}).size(), 1U);
         QVERIFY(!suggested.front().cached);
         ModelFiles::open("lab/tiny", "", {});
         QCOMPARE(listModels({"gpt2"}).size(), suggested.size());
@@ -245,11 +276,11 @@ private slots:
         QCOMPARE(own.name, "lab/tiny");
         QCOMPARE(own.bytes, std::ssize(hub.weights));
         QVERIFY(own.cached);
-        QCOMPARE(listModels({"llama"}).size(), suggested.size());
+        QVERIFY(listModels({"llama"}).back().name != own.name);
 
         fs::rename(hub.repositoryFolder(), hub.scratch / "hub/models--openai-community--gpt2");
         QCOMPARE(listModels({"gpt2"}).size(), suggested.size());
-        QVERIFY(listModels({"gpt2"}).at(1).cached);
+        QVERIFY(listModels({"gpt2"}).front().cached);
     }
 };
 
