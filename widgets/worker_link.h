@@ -28,6 +28,8 @@ enum class Channel {
     Neighbours,
     Vocabulary,
     Blend,
+    Bias,
+    BiasRun,
     Evaluate,
     Overrule
 };
