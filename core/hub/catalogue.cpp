@@ -43,17 +43,26 @@ std::vector<CatalogueEntry> parseCatalogue() {
     return entries;
 }
 
-bool isPublished(const Path& file, const CatalogueEntry& entry, const Progress& progress) {
-    const std::string& checksum = entry.pythonString.variable.empty()
-                                      ? entry.upstream.gitBlobSha1
-                                      : entry.pythonString.gitBlobSha1;
-    return hasChecksum(file, checksum, progress, "Verifying " + entry.title);
+/// What may stand for the entry under HEADWAY_DATA_DIR, with its checksum: the original, or else a
+/// known extract of it.
+std::vector<std::pair<std::string, std::string>> localFilesOf(const CatalogueEntry& entry) {
+    std::vector<std::pair<std::string, std::string>> files{
+        {entry.file, entry.pythonString.variable.empty() ? entry.upstream.gitBlobSha1
+                                                         : entry.pythonString.gitBlobSha1}};
+    for (const Json& item : parseJson(embedded::catalogueJson(), "The catalogue")) {
+        if (item.at("name") == entry.name && item.contains("extract")) {
+            files.emplace_back(item["extract"].at("file"), item["extract"].at("git_blob_sha1"));
+        }
+    }
+    return files;
 }
 
 std::string offlineChoice(CatalogueKind kind) {
     constexpr std::array choices{"The starter set", "The text \"general\"",
                                  "The primer \"headway\"", "The built-in judge"};
-    return concat(choices.at(static_cast<std::size_t>(kind)), " needs no network.");
+    const auto index = static_cast<std::size_t>(kind);
+    return concat(index < choices.size() ? choices.at(index) : "A file of your own",
+                  " needs no network.");
 }
 
 void downloadTo(const Path& target, const CatalogueEntry& entry, const Progress& progress) {
@@ -158,9 +167,10 @@ std::string readFromCatalogue(const CatalogueEntry& entry, const Progress& progr
             return std::string(content());
         }
     }
-    if (const auto folder = environment("HEADWAY_DATA_DIR")) {
-        if (const Path own = withHome(*folder) / entry.file; isFile(own)) {
-            if (!isPublished(own, entry, progress)) {
+    const auto folder = environment("HEADWAY_DATA_DIR");
+    for (const auto& [file, checksum] : localFilesOf(entry)) {
+        if (const Path own = withHome(folder.value_or("")) / file; folder && isFile(own)) {
+            if (!hasChecksum(own, checksum, progress, "Verifying " + entry.title)) {
                 progress.warn(concat(own.string(), " differs from the published ", entry.title,
                                      ", so results may differ too."));
             }

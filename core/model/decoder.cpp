@@ -42,7 +42,10 @@ struct PassPlan {
                 targetRows.push_back(std::ssize(outputRows));
                 targets.push_back(&token.targets);
             }
-            if (token.readLogits || !token.targets.empty()) {
+            if (token.readHidden) {
+                hiddenRows.push_back(std::ssize(outputRows));
+            }
+            if (token.readLogits || token.readHidden || !token.targets.empty()) {
                 outputRows.push_back(row);
             }
         }
@@ -52,8 +55,8 @@ struct PassPlan {
     }
 
     std::vector<std::int64_t> ids, slots, headRows, outputRows;
-    /// Both count among the output rows.
-    std::vector<std::int64_t> logitRows, targetRows;
+    /// These count among the output rows.
+    std::vector<std::int64_t> logitRows, targetRows, hiddenRows;
     std::vector<const TokenIds*> targets;
     std::vector<ShiftedRows> shifts;
 };
@@ -96,7 +99,8 @@ PassResult Decoder::forward(KvCache& cache, std::span<const PassToken> tokens) c
     const c10::InferenceMode inference;
     const PassTensors tensors = m_weights->run(m_spec, cache, tokens);
     const auto copied = [](const at::Tensor& x) { return x.defined() ? toArray(x) : Array(); };
-    return {copied(tensors.heads), copied(tensors.logits), copied(tensors.logProbabilities).values};
+    return {copied(tensors.heads), copied(tensors.logits), copied(tensors.logProbabilities).values,
+            copied(tensors.hidden)};
 }
 
 PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
@@ -125,7 +129,7 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
         if (!plan.headRows.empty()) {
             headsByLayer.push_back(heads.index_select(0, headRows));
         }
-        // The rest of the last block feeds only the logits.
+        // The rest of the last block feeds only the output rows.
         if (layer + 1 == grid.layers) {
             if (plan.outputRows.empty()) {
                 break;
@@ -147,6 +151,9 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
     }
     if (!plan.logitRows.empty()) {
         result.logits = outputHead(finalStates(plan.logitRows));
+    }
+    if (!plan.hiddenRows.empty()) {
+        result.hidden = finalStates(plan.hiddenRows);
     }
     if (!plan.targetRows.empty()) {
         result.logProbabilities =

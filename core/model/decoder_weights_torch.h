@@ -12,6 +12,7 @@ struct PassTensors {
     at::Tensor heads;
     at::Tensor logits;
     at::Tensor logProbabilities;
+    at::Tensor hidden;
 };
 
 struct Decoder::Weights {

@@ -9,6 +9,7 @@ void Readings::add(std::span<const PassToken> tokens, PassResult result) {
         *m_results.emplace_back(std::make_unique<PassResult>(std::move(result)));
     std::int64_t headRow = 0;
     std::int64_t logitRow = 0;
+    std::int64_t hiddenRow = 0;
     std::size_t target = 0;
     for (const PassToken& token : tokens) {
         if (token.readHeads) {
@@ -16,6 +17,9 @@ void Readings::add(std::span<const PassToken> tokens, PassResult result) {
         }
         if (token.readLogits) {
             m_logits[token.slot] = kept.logits.row(logitRow++);
+        }
+        if (token.readHidden) {
+            m_hidden[token.slot] = kept.hidden.row(hiddenRow++);
         }
         for (const TokenId next : token.targets) {
             m_next[{token.slot, next}] = kept.logProbabilities[target++];

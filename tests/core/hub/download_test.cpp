@@ -249,6 +249,10 @@ private slots:
             if (entry.upstream.repository.empty() || !entry.pythonString.variable.empty()) {
                 continue;
             }
+            // The benchmark data holds only extracts of these; BiasDataTest checks their pins.
+            if (entry.kind == CatalogueKind::StereoSet) {
+                continue;
+            }
             const auto published = test::benchmarkFile(entry.file);
             if (!published) {
                 SKIP_ABSENT(entry.file + " is not under HEADWAY_DATA_DIR.");
