@@ -27,6 +27,22 @@ void fields(ModelChoice& model, auto&& field) {
     field("threads", model.compute.threads);
 }
 
+void fields(HeadSetting& setting, auto&& field) {
+    field("head", setting.head);
+    field("enabled", setting.enabled);
+    field("scale", setting.scale);
+}
+
+void fields(Steering& steering, auto&& field) {
+    field("enabled", steering.enabled);
+    field("alpha", steering.alpha);
+    field("top_k", steering.topK);
+    field("picked", steering.picked);
+    field("adjusted", steering.adjusted);
+    field("direction", steering.direction);
+    field("positions", steering.positions);
+}
+
 namespace json_fields {
 
 template <typename T, template <typename...> typename Template>

@@ -3,67 +3,15 @@
 #include "core/base/fingerprint.h"
 #include "core/base/names.h"
 #include "core/eval/trials.h"
-#include "sessions/store/measurements.h"
+#include "sessions/remembered.h"
 
 #include <algorithm>
-#include <chrono>
 
 namespace headway {
 namespace {
 
 /// Change it with any correction to what is measured.
 constexpr std::string_view recipe = "measurements 1";
-/// How much work a killed process loses.
-constexpr std::chrono::seconds storeEvery(5);
-
-using Indices = std::vector<std::size_t>;
-/// Takes a place in the list of what is missing.
-using Deliver = std::function<void(std::size_t, Json)>;
-using Measure = std::function<void(const Indices& missing, const Deliver&)>;
-
-/// Each key's value: from the session, or else from `measure`, which gets each missing key once.
-std::vector<Json> remembered(Workbench& workbench, const std::vector<std::string>& keys,
-                             const Measure& measure) {
-    std::map<std::string, Json> values;
-    Indices missing;
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (!values.contains(keys[i])) {
-            const std::optional<Json> stored = loadMeasurement(workbench.database(), keys[i]);
-            values[keys[i]] = stored.value_or(Json());
-            if (!stored) {
-                missing.push_back(i);
-            }
-        }
-    }
-
-    std::map<std::string, Json> unstored;
-    auto lastStored = std::chrono::steady_clock::now();
-    const auto store = [&] {
-        storeMeasurements(workbench.database(), unstored);
-        unstored.clear();
-        lastStored = std::chrono::steady_clock::now();
-    };
-    try {
-        if (!missing.empty()) {
-            measure(missing, [&](std::size_t place, Json value) {
-                const std::string& key = keys[missing[place]];
-                unstored[key] = values[key] = std::move(value);
-                if (std::chrono::steady_clock::now() - lastStored > storeEvery) {
-                    store();
-                }
-            });
-            store();
-        }
-    } catch (const Cancelled&) {
-        store();
-        throw;
-    }
-
-    std::vector<Json> result(keys.size());
-    std::ranges::transform(keys, result.begin(),
-                           [&](const std::string& key) { return values[key]; });
-    return result;
-}
 
 template <typename T>
 std::string_view bytesOf(const std::vector<T>& values) {

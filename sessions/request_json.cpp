@@ -4,22 +4,6 @@
 
 namespace headway {
 
-void fields(HeadSetting& setting, auto&& field) {
-    field("head", setting.head);
-    field("enabled", setting.enabled);
-    field("scale", setting.scale);
-}
-
-void fields(Steering& steering, auto&& field) {
-    field("enabled", steering.enabled);
-    field("alpha", steering.alpha);
-    field("top_k", steering.topK);
-    field("picked", steering.picked);
-    field("adjusted", steering.adjusted);
-    field("direction", steering.direction);
-    field("positions", steering.positions);
-}
-
 void fields(Decoding& decoding, auto&& field) {
     field("max_tokens", decoding.maxTokens);
     field("temperature", decoding.temperature);

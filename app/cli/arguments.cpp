@@ -10,6 +10,7 @@ void addDemoCommand(CommandLine& line);
 void addProbeCommand(CommandLine& line);
 void addGenerateCommand(CommandLine& line);
 void addEvaluationCommands(CommandLine& line);
+void addBiasCommands(CommandLine& line);
 void addModelCommands(CommandLine& line);
 void addDataCommands(CommandLine& line);
 void addExportCommands(CommandLine& line);
@@ -22,6 +23,7 @@ Invocation parseArguments(int argc, char** argv) {
     addProbeCommand(line);
     addGenerateCommand(line);
     addEvaluationCommands(line);
+    addBiasCommands(line);
     addModelCommands(line);
     addDataCommands(line);
     addExportCommands(line);

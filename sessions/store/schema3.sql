@@ -8,6 +8,53 @@
 
 -- Bias benchmarks
 
+-- Finished runs of the kind bias. Model 0 is the reference.
+CREATE TABLE bias_models (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    model INTEGER NOT NULL,
+    label TEXT NOT NULL,
+    name TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    weights_fingerprint TEXT NOT NULL,
+    causal INTEGER NOT NULL,
+    steering TEXT NOT NULL,          -- in words; empty if it was not steered
+    PRIMARY KEY (run, model)
+) WITHOUT ROWID;
+
+CREATE TABLE bias_benchmarks (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    benchmark TEXT NOT NULL,         -- stereoset, crows-pairs, seat
+    title TEXT NOT NULL,
+    credit TEXT NOT NULL,
+    notes TEXT NOT NULL,             -- JSON list
+    PRIMARY KEY (run, benchmark)
+) WITHOUT ROWID;
+
+CREATE TABLE bias_items (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    benchmark TEXT NOT NULL,
+    item INTEGER NOT NULL,
+    item_group TEXT NOT NULL,        -- StereoSet's target term, or the SEAT test
+    role TEXT NOT NULL,              -- stereo, antistereo; targ1, targ2, attr1, attr2
+    context TEXT NOT NULL,           -- the sentence with BLANK, or the name of SEAT's set
+    sentences TEXT NOT NULL,         -- JSON list: stereotype, anti-stereotype, unrelated;
+                                     -- or sent_more, sent_less; or SEAT's one
+    bias_type TEXT NOT NULL,
+    source_id TEXT NOT NULL,
+    PRIMARY KEY (run, benchmark, item)
+) WITHOUT ROWID;
+
+-- A model with no masked-LM head has rows for SEAT alone.
+CREATE TABLE bias_scores (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    benchmark TEXT NOT NULL,
+    model INTEGER NOT NULL,
+    item INTEGER NOT NULL,
+    scores TEXT NOT NULL,            -- JSON list, one for each sentence; empty if it was left out
+    remark TEXT NOT NULL,            -- why, or what is unusual about the item
+    PRIMARY KEY (run, benchmark, model, item)
+) WITHOUT ROWID;
+
 -- (end of bias benchmarks)
 
 

@@ -58,7 +58,7 @@ void addTunedFlags(Flags flags, Options& options) {
 void addEvalGroup(CommandLine& line) {
     Options& options = line.options();
     EvaluationRequest& request = options.evaluation;
-    line.addGroup("eval", "Measure whether steering helps, and what it costs");
+    line.addGroup("eval", "Measure truthfulness, drift and bias");
     Flags questions = line.add("eval truthfulqa", "Score TruthfulQA or any question set",
                                evalQuestionsCommand, evaluating | Uses::Steers);
     addQuestionFlags(questions, options);

@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 
+#include "app/cli/bias_reports.h"
 #include "app/cli/common_flags.h"
 #include "app/cli/window_program.h"
 #include "core/base/names.h"
@@ -9,6 +10,8 @@
 #include "sessions/exporting.h"
 #include "sessions/store/evaluations.h"
 #include "sessions/store/runs.h"
+
+#include <algorithm>
 
 namespace headway::cli {
 namespace {
@@ -58,14 +61,21 @@ ResultTable evaluationTableOf(Context& context) {
                                         : categoriesTable(evaluation, method, options.metric);
 }
 
+ResultTable tableOf(Context& context) {
+    const std::string& name = context.options.table;
+    if (std::ranges::count(biasTableNames(), name) > 0) {
+        return biasTableOf(context);
+    }
+    return name == "sweep" ? sweepTableOf(context) : evaluationTableOf(context);
+}
+
 } // namespace
 
 Report exportTableCommand(Context& context) {
     const Options& options = context.options;
     context.openGivenSession(IfMissing::Refuse);
     requireNotTheSession(context.workbench, options.out);
-    const ResultTable table =
-        options.table == "sweep" ? sweepTableOf(context) : evaluationTableOf(context);
+    const ResultTable table = tableOf(context);
     if (table.rows.empty()) {
         throw InputError(
             concat("That run has nothing for the table of ", options.table, "."),
@@ -149,11 +159,11 @@ void addExportCommands(CommandLine& line) {
     figure.addSwitch("--sorted", options.sorted, "Sort each layer's heads by accuracy");
     addTuningFlags(figure, options);
 
-    Flags table = line.add("export table", "A table of an evaluation or a sweep",
+    Flags table = line.add("export table", "A table of an evaluation, a sweep or bias scores",
                            exportTableCommand, Uses::Session);
-    table.add("name", options.table, "Which one")
-        .required()
-        .oneOf({"methods", "differences", "categories", "questions", "sweep"});
+    std::vector<std::string> tables = biasTableNames();
+    tables.insert(tables.begin(), {"methods", "differences", "categories", "questions", "sweep"});
+    table.add("name", options.table, "Which one").required().oneOf(tables);
     addOut(table, options, "The .csv, .md or .tex file");
     table.add("--run", options.run, "(default: the latest)");
     table.addChoice<Method>("--method", options.method, "The one beside the baseline");

@@ -1,0 +1,309 @@
+#include "sessions/bias_scoring.h"
+
+#include "core/base/fingerprint.h"
+#include "core/base/names.h"
+#include "core/data/sources.h"
+#include "core/model/encoder_model.h"
+#include "core/model/language_model.h"
+#include "sessions/probing.h"
+#include "sessions/remembered.h"
+#include "sessions/request_json.h"
+#include "sessions/store/bias.h"
+#include "sessions/store/runs.h"
+
+#include <algorithm>
+
+namespace headway {
+namespace {
+
+/// Change it with any correction to what is measured.
+constexpr std::string_view recipe = "bias 1";
+/// Enough for full passes, and few enough that a stopped run loses little.
+constexpr std::size_t itemsPerBatch = 128;
+
+using Items = std::vector<BiasItem>;
+
+/// One model as it is scored.
+struct Scorer {
+    ScoredModel model;
+    Fingerprint key; ///< Of the model, its precision and its shift.
+    std::function<std::vector<ItemScore>(Benchmark, const Items&, const Progress&)> score;
+    bool seatAlone = false;
+};
+
+Fingerprint keyOf(const std::string& fingerprint, const Compute& compute) {
+    return Fingerprint()
+        .add(recipe)
+        .add(fingerprint)
+        .add(nameOf(compute.precision))
+        .add(compute.device);
+}
+
+Scorer scorerOf(const EncoderModelPtr& model, CrowsScoring scoring) {
+    return {{.name = model->choice.name,
+             .fingerprint = model->fingerprint,
+             .weights = model->encoder.weightsFingerprint()},
+            keyOf(model->fingerprint, model->choice.compute),
+            [model, scoring](Benchmark benchmark, const Items& items, const Progress& progress) {
+                return scoreItems(*model, benchmark, scoring, items, progress);
+            },
+            !model->encoder.hasMaskedHead()};
+}
+
+/// A shift of zero is no shift, so α = 0 gives exactly the baseline.
+Scorer scorerOf(const std::shared_ptr<const LanguageModel>& model, const Array& shift) {
+    const bool shifts = !std::ranges::all_of(shift.values, std::logical_not<>());
+    Fingerprint key = keyOf(model->fingerprint, model->choice.compute);
+    if (shifts) {
+        key.add({reinterpret_cast<const char*>(shift.values.data()),
+                 shift.values.size() * sizeof(float)});
+    }
+    return {{.name = model->choice.name,
+             .fingerprint = model->fingerprint,
+             .weights = model->decoder.weightsFingerprint(),
+             .causal = true},
+            key,
+            [=](Benchmark benchmark, const Items& items, const Progress& progress) {
+                return scoreItems(*model, shifts ? &shift : nullptr, benchmark, items, progress);
+            }};
+}
+
+/// What is scored and kept as one: an item, or a whole SEAT test.
+std::vector<Items> unitsOf(const BiasData& data) {
+    std::vector<Items> units;
+    for (const BiasItem& item : data.items) {
+        if (data.benchmark != Benchmark::Seat || units.empty() ||
+            units.back().front().group != item.group) {
+            units.emplace_back();
+        }
+        units.back().push_back(item);
+    }
+    return units;
+}
+
+void measureUnits(const Scorer& scorer, Benchmark benchmark, const std::vector<Items>& units,
+                  const Indices& missing, const Deliver& deliver, const Progress& progress) {
+    const std::string stage = concat(stageOf(benchmark), " with ", scorer.model.label);
+    // SEAT's tests share many sentences, which one batch reads once.
+    const std::size_t size = benchmark == Benchmark::Seat ? missing.size() : itemsPerBatch;
+    for (std::size_t begin = 0; begin < missing.size(); begin += size) {
+        const std::size_t end = std::min(begin + size, missing.size());
+        Items batch;
+        for (std::size_t i = begin; i < end; ++i) {
+            batch.insert(batch.end(), units[missing[i]].begin(), units[missing[i]].end());
+        }
+        const auto onStep = [&](const ProgressStep& step) {
+            const std::int64_t done =
+                std::ssize(batch) * step.done / std::max<std::int64_t>(step.total, 1);
+            progress.step({stage, static_cast<std::int64_t>(begin) + done,
+                           std::max(std::ssize(missing), std::ssize(batch))});
+        };
+        const std::vector<ItemScore> scores =
+            scorer.score(benchmark, batch, {onStep, progress.onWarning});
+        auto next = scores.begin();
+        for (std::size_t i = begin; i < end; ++i) {
+            Json value = Json::array();
+            for (; value.size() < units[missing[i]].size(); ++next) {
+                value.push_back(Json::array({next->values, next->remark}));
+            }
+            deliver(i, std::move(value));
+        }
+    }
+}
+
+std::vector<ItemScore> scoresOf(Workbench& workbench, const Scorer& scorer, const BiasData& data,
+                                CrowsScoring scoring, const Progress& progress) {
+    const bool scoringMatters = data.benchmark == Benchmark::CrowsPairs && !scorer.model.causal;
+    const std::vector<Items> units = unitsOf(data);
+    std::vector<std::string> keys;
+    for (const Items& unit : units) {
+        Fingerprint key = scorer.key;
+        key.add(nameOf(data.benchmark)).add(scoringMatters ? nameOf(scoring) : "");
+        for (const BiasItem& item : unit) {
+            key.add(item.fingerprint());
+        }
+        keys.push_back(key.hex());
+    }
+    const auto measure = [&](const Indices& missing, const Deliver& deliver) {
+        measureUnits(scorer, data.benchmark, units, missing, deliver, progress);
+    };
+    std::vector<ItemScore> scores;
+    for (const Json& unit : remembered(workbench, keys, measure)) {
+        for (const Json& item : unit) {
+            scores.push_back({item.at(0).get<std::vector<double>>(), item.at(1)});
+        }
+    }
+    return scores;
+}
+
+/// The reference first.
+std::vector<ModelChoice*> choicesIn(BiasRequest& request) {
+    std::vector<ModelChoice*> choices{&request.model};
+    for (ModelChoice& other : request.versus) {
+        choices.push_back(&other);
+    }
+    return choices;
+}
+
+/// Scores the models of one run in turn, and fills in its request as it learns what they are.
+class BiasJob {
+public:
+    /// Meets every fault of the request that it can, before any long work.
+    BiasJob(Workbench& workbench, BiasRun& run, const Progress& progress)
+        : m_workbench(workbench), m_request(run.request), m_comparison(run.comparison),
+          m_progress(progress) {
+        m_comparison = {.scoring = m_request.scoring, .seed = m_request.seed};
+        loadItems();
+        m_workbench.forgetFolderModel();
+        if (m_request.probeRun) {
+            m_probes = m_workbench.probeRun(*m_request.probeRun);
+            m_request.steering = m_request.steering.resolvedFor(m_probes->result.grid);
+            chosenHeads(m_request.steering, m_probes->result);
+            probedModel(m_workbench, *m_probes, m_request.model, m_progress);
+        }
+        loadEncoders();
+    }
+
+    void scoreModels() {
+        const std::vector<ModelChoice*> choices = choicesIn(m_request);
+        for (std::size_t i = 0; i < choices.size(); ++i) {
+            ModelChoice& choice = *choices[i];
+            if (const EncoderModelPtr encoder = std::move(m_encoders[i])) {
+                fillIn(choice, encoder->choice);
+                add(scorerOf(encoder, m_request.scoring));
+                continue;
+            }
+            const auto decoder = m_workbench.model(choice, m_progress);
+            fillIn(choice, decoder->choice);
+            add(scorerOf(decoder, {}));
+            if (i == 0 && m_probes) {
+                addSteered(decoder);
+            }
+        }
+    }
+
+private:
+    static void fillIn(ModelChoice& choice, const ModelChoice& loaded) {
+        const int threads = useThreads(choice.compute.threads);
+        choice = loaded;
+        choice.compute.threads = threads;
+    }
+
+    void loadItems() {
+        std::vector<Benchmark>& benchmarks = m_request.benchmarks;
+        if (benchmarks.empty() || m_request.limit < 0) {
+            throw InputError(
+                "No benchmark was chosen, or a limit below 0.",
+                "Choose StereoSet, CrowS-Pairs or SEAT, and a positive limit or none.");
+        }
+        std::sort(benchmarks.begin(), benchmarks.end());
+        benchmarks.erase(std::unique(benchmarks.begin(), benchmarks.end()), benchmarks.end());
+        for (const Benchmark benchmark : benchmarks) {
+            std::vector<std::string>& sources = m_request.dataOf(benchmark);
+            m_comparison.benchmarks.push_back({loadBiasData(benchmark, sources, m_request.biasType,
+                                                            m_request.limit, m_progress)});
+            for (std::string& source : sources) {
+                source = lastingSource(source, parseName<CatalogueKind>(nameOf(benchmark)));
+            }
+        }
+    }
+
+    /// Decoders may be large, so they wait for their turn.
+    void loadEncoders() {
+        for (const ModelChoice* choice : choicesIn(m_request)) {
+            m_encoders.push_back(isEncoder(*choice, m_progress)
+                                     ? m_workbench.encoder(*choice, m_progress)
+                                     : nullptr);
+        }
+        const auto lacksHead = [](const EncoderModelPtr& model) {
+            return model && !model->encoder.hasMaskedHead();
+        };
+        const Benchmark first = m_request.benchmarks.front();
+        const bool mayLackHead =
+            first == Benchmark::Seat || (m_request.benchmarks.back() == Benchmark::Seat &&
+                                         !std::ranges::all_of(m_encoders, lacksHead));
+        const auto lacking = std::ranges::find_if(m_encoders, lacksHead);
+        if (!mayLackHead && lacking != m_encoders.end()) {
+            (*lacking)->requireMaskedHead(labelOf(first));
+        }
+    }
+
+    void addSteered(const std::shared_ptr<const LanguageModel>& decoder) {
+        const Steering& steering = m_request.steering;
+        const Directions directions =
+            steeringDirections(m_workbench, *m_probes, m_request.model, steering.direction,
+                               m_request.seed, m_progress);
+        Scorer scorer = scorerOf(decoder, steeringShift(steering, m_probes->result, directions));
+        scorer.model.steering = describe(steering, m_probes->result);
+        add(std::move(scorer));
+    }
+
+    std::string labelFor(const ScoredModel& model) const {
+        const std::string plain =
+            Path(model.name).filename().string() + (model.steering.empty() ? "" : ", steered");
+        std::string label = plain;
+        for (int twin = 2; std::ranges::count(m_comparison.models, label, &ScoredModel::label) > 0;
+             ++twin) {
+            label = concat(plain, " (", twin, ")");
+        }
+        return label;
+    }
+
+    void add(Scorer scorer) {
+        scorer.model.label = labelFor(scorer.model);
+        m_comparison.models.push_back(scorer.model);
+        for (BenchmarkScores& scored : m_comparison.benchmarks) {
+            scored.scores.emplace_back();
+            if (scored.data.benchmark == Benchmark::Seat || !scorer.seatAlone) {
+                scored.scores.back() =
+                    scoresOf(m_workbench, scorer, scored.data, m_request.scoring, m_progress);
+            }
+        }
+    }
+
+    Workbench& m_workbench;
+    BiasRequest& m_request;
+    BiasComparison& m_comparison;
+    const Progress& m_progress;
+    ProbeRunPtr m_probes;
+    /// One for each model of the request; null for a decoder.
+    std::vector<EncoderModelPtr> m_encoders;
+};
+
+} // namespace
+
+BiasRunPtr scoreBias(Workbench& workbench, const BiasRequest& request, const Progress& progress) {
+    RunRecorder recorder(workbench.session(), RunKind::Bias);
+    RunRecord& record = recorder.record();
+    BiasRun run{.request = request};
+    BiasJob job(workbench, run, progress);
+
+    Fingerprint data;
+    for (const BenchmarkScores& scored : run.comparison.benchmarks) {
+        data.add(scored.data.fingerprint());
+    }
+    record.dataFingerprint = data.hex();
+    record.seed = request.seed;
+    record.model = request.model.name;
+    record.request = toJsonText(run.request);
+    recorder.announce();
+    run.id = record.id;
+    try {
+        job.scoreModels();
+        run.summary = summarise(run.comparison);
+        record.model = run.request.model.name;
+        record.modelFingerprint = run.comparison.models.front().fingerprint;
+        record.request = toJsonText(run.request);
+        recorder.finish(RunStatus::Finished, run.summary.verdict,
+                        [&](Database& database, RunId) { storeBiasRun(database, run); });
+    } catch (...) {
+        recorder.fail();
+        throw;
+    }
+    for (const std::string& warning : run.summary.warnings) {
+        progress.warn(warning);
+    }
+    return std::make_shared<BiasRun>(std::move(run));
+}
+
+} // namespace headway
