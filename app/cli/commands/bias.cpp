@@ -14,13 +14,14 @@ struct BiasOptions {
 
 Report biasCommand(Context& context, const BiasOptions& own, bool byBenchmark) {
     const Options& options = context.options;
-    context.openSession(options.steers() ? IfMissing::Refuse : IfMissing::Create);
+    const bool steers = options.steers() || options.positions != Positions::Answer;
+    context.openSession(steers ? IfMissing::Refuse : IfMissing::Create);
     BiasRequest request = own.request;
     request.model = context.model();
     for (const std::string& name : own.versus) {
         request.versus.push_back({name, "", options.compute});
     }
-    if (options.steers()) {
+    if (steers) {
         request.probeRun = context.workbench.requireProbeRun()->id;
         request.steering = context.steering();
     }
