@@ -30,6 +30,9 @@ enum class Channel {
     Blend,
     Bias,
     BiasRun,
+    Pairs,
+    Train,
+    TrainRun,
     Evaluate,
     Overrule
 };
