@@ -25,6 +25,7 @@ from transformers import AutoTokenizer, PreTrainedTokenizerFast
 FOLDER = Path(__file__).parents[1] / "fixtures" / "text"
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 HUB = {"gpt2": "openai-community/gpt2", "smollm2": SMOL}
+ENCODERS = {"bert": "google-bert/bert-base-uncased", "roberta": "FacebookAI/roberta-base"}
 
 WORDS = (
     "the The THE a an of and is was not there their truth answer question head layer probe steer "
@@ -195,6 +196,102 @@ def write_tokenizer_cases():
         write(f"{name}_expected.json", expected)
 
 
+ENCODER_TEXTS = [
+    "[CLS] It's [MASK], isn't it?[SEP][MASK]s [mask] [PAD]",
+    "The <mask> is  <mask>,<mask>\n<mask></s> <pad>",
+    "I do not know; we 've, they 're, I 'm, do n't ' quote ' ##ing",
+    "é" * 100,
+    "a" * 101,
+    "a\U00020000b\U0002b820c\U0002b920d\uf900e\u3400f",
+    "newWord, Newword <extra> [E1]x",
+]
+BERT_TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+
+
+def train_word_pieces(normalizer, prefix="##", cleanup=True, **options):
+    tokenizer = Tokenizer(
+        models.WordPiece(unk_token="[UNK]", continuing_subword_prefix=prefix, **options)
+    )
+    tokenizer.normalizer = normalizer
+    tokenizer.pre_tokenizer = pre.BertPreTokenizer()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
+    tokenizer.decoder = decoders.WordPiece(prefix, cleanup)
+    trainer = trainers.WordPieceTrainer(
+        vocab_size=900,
+        limit_alphabet=250,
+        special_tokens=BERT_TOKENS,
+        continuing_subword_prefix=prefix,
+        show_progress=False,
+    )
+    tokenizer.train_from_iterator(make_texts(1, 4000), trainer)
+    return tokenizer
+
+
+def small_encoder_tokenizers():
+    uncased = train_word_pieces(normalizers.BertNormalizer())
+    uncased.add_tokens(["n't", "do not", "'ve", "'re", "'m", "'s", "' quote ' "])
+    yield "uncased", uncased
+    untidy = normalizers.BertNormalizer(
+        clean_text=False, handle_chinese_chars=False, strip_accents=True, lowercase=False
+    )
+    yield "cased", train_word_pieces(untidy, "@@", cleanup=False, max_input_chars_per_word=7)
+
+
+def write_vocabulary_folders():
+    """Models of the time before tokenizer.json. Yields their names."""
+    pieces = train_word_pieces(normalizers.BertNormalizer(lowercase=False))
+    merges = train([], gpt2_regex=True)
+    tokens = merges.get_vocab()
+    for token in ["<pad>", "<mask>", "<|endoftext|>"]:
+        tokens.setdefault(token, len(tokens))
+    pairs = json.loads(merges.to_str())["model"]["merges"]
+    merges.model = models.BPE(tokens, [tuple(pair) for pair in pairs])
+    size = pieces.get_vocab_size()
+    bert_files = {
+        "tokenizer_config": {"do_lower_case": False, "tokenize_chinese_chars": False},
+        "added_tokens": {"newWord": size + 1, "[E1]": size},
+        "special_tokens_map": {"additional_special_tokens": ["[E1]"]},
+    }
+    mask = {"content": "<mask>", "lstrip": True, "normalized": False}
+    extra = {"content": "<extra>", "lstrip": True, "rstrip": True, "special": False}
+    gpt2_config = {"add_prefix_space": True, "added_tokens_decoder": {len(tokens): extra}}
+    for family, tokenizer, files in [
+        ("bert", pieces, bert_files),
+        ("roberta", merges, {"special_tokens_map": {"mask_token": mask}}),
+        ("gpt2", merges, {"tokenizer_config": gpt2_config}),
+    ]:
+        name = f"old_{family}"
+        (FOLDER / name).mkdir(exist_ok=True)
+        tokenizer.model.save(str(FOLDER / name))
+        for file, content in {"config": {"model_type": family}, **files}.items():
+            write(f"{name}/{file}.json", content)
+        yield name
+
+
+def write_encoder_cases():
+    tokenizers = {}
+    for name, tokenizer in small_encoder_tokenizers():
+        write(f"{name}_tokenizer.json", json.loads(tokenizer.to_str()))
+        tokenizers[name] = Tokenizer.from_file(str(FOLDER / f"{name}_tokenizer.json"))
+    for name, repo in ENCODERS.items():
+        tokenizers[name] = Tokenizer.from_file(hf_hub_download(repo, "tokenizer.json"))
+    for name in write_vocabulary_folders():
+        tokenizers[name] = AutoTokenizer.from_pretrained(FOLDER / name).backend_tokenizer
+    texts = make_texts(0, 4000)
+    for name, tokenizer in tokenizers.items():
+        ids = [tokenizer.encode(text).ids for text in texts]
+        own = [tokenizer.encode(text).ids for text in ENCODER_TEXTS]
+        # Cut short, a row may start inside a word.
+        rows = own + [row[i % 4 :] for i, row in enumerate(ids[-60:])]
+        expected = {
+            "checksums": [checksum(row) for row in ids],
+            "texts": list(zip(ENCODER_TEXTS, own, strict=True)),
+            "decoded": [[row, tokenizer.decode(row, False)] for row in rows],
+            "size": tokenizer.get_vocab_size(),
+        }
+        write(f"{name}_expected.json", expected)
+
+
 CONVERSATIONS = [
     [("user", "What happens if you crack your knuckles?")],
     [("system", " Be brief.\n"), ("user", "  Où est 東京?\u3000\n")],
@@ -314,4 +411,5 @@ def write_template_cases():
 
 if __name__ == "__main__":
     write_tokenizer_cases()
+    write_encoder_cases()
     write_template_cases()

@@ -8,7 +8,10 @@
 
 #include <QDir>
 
+#include <array>
 #include <set>
+
+#include <unistd.h>
 
 using namespace headway;
 using Texts = std::vector<std::string>;
@@ -54,6 +57,30 @@ private slots:
         VERIFY_REFUSED("has no text", loadPrimer(m_folder.write("blank.txt", " \n"), {}));
         VERIFY_REFUSED("headway, truthfulqa-primer", loadPrimer("absent", {}));
         VERIFY_REFUSED("absent.txt", loadInstruction(m_folder / "absent.txt"));
+    }
+
+    void aPipeCanBeReadAgain() {
+        std::vector<int> readEnds;
+        const auto piped = [&](std::string_view content) {
+            std::array<int, 2> ends{};
+            if (::pipe(ends.data()) != 0 || ::write(ends[1], content.data(), content.size()) < 0) {
+                return std::string();
+            }
+            ::close(ends[1]);
+            readEnds.push_back(ends[0]);
+            return concat("/dev/fd/", ends[0]);
+        };
+        const std::string primer = piped("Q: Why?\nA: So.\n");
+        const std::string instruction = piped("Be brief.");
+        const std::string data = piped("text,label,group\nYes,1,a\nNo,0,a\n");
+        for (int reading = 0; reading < 2; ++reading) {
+            QCOMPARE(loadPrimer(primer, {}), "Q: Why?\nA: So.");
+            QCOMPARE(loadInstruction(instruction), "Be brief.");
+            QCOMPARE(loadData({data}, {}).examples.size(), 2U);
+        }
+        for (const int end : readEnds) {
+            ::close(end);
+        }
     }
 
     void anotherKindIsRefused() {

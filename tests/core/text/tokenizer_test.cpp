@@ -67,6 +67,8 @@ private slots:
         QTest::addColumn<QString>("model");
         QTest::newRow("gpt2") << "openai-community/gpt2";
         QTest::newRow("smollm2") << "HuggingFaceTB/SmolLM2-135M-Instruct";
+        QTest::newRow("bert") << "google-bert/bert-base-uncased";
+        QTest::newRow("roberta") << "FacebookAI/roberta-base";
     }
 
     void hubTokenizersMatchPython() {
@@ -74,36 +76,54 @@ private slots:
         Path file;
         FETCH_OR_SKIP(file =
                           ModelFiles::open(model.toStdString(), "", {}).fetch("tokenizer.json", {}))
-        const Tokenizer tokenizer = Tokenizer::load(file);
-        const Json expected = readFixture(concat(QTest::currentDataTag(), "_expected"));
-        QCOMPARE(tokenizer.size(), expected.at("size").get<TokenId>());
-        for (std::size_t i = 0; i < m_texts.size(); ++i) {
-            const TokenIds ids = tokenizer.encode(m_texts[i]);
-            QVERIFY2(ids == expected.at("ids").at(i).get<TokenIds>(), report(i, ids).c_str());
-        }
-        QVERIFY(!expected.at("decoded").empty());
-        for (const Json& row : expected.at("decoded")) {
-            QCOMPARE(tokenizer.decode(row[0].get<TokenIds>()), row[1].get<std::string>());
-        }
+        compareWithPython(Tokenizer::load(file), QTest::currentDataTag());
     }
 
     void awkwardOptionsMatchPython_data() {
         QTest::addColumn<QString>("name");
-        for (const char* name : {"bos", "added", "digits", "merging", "patterns"}) {
+        for (const char* name :
+             {"bos", "added", "digits", "merging", "patterns", "uncased", "cased"}) {
             QTest::newRow(name) << name;
         }
     }
 
     void awkwardOptionsMatchPython() {
         QFETCH(QString, name);
-        const Tokenizer tokenizer = small(name.toStdString());
-        const Json expected = readFixture(name.toStdString() + "_expected");
-        QCOMPARE(tokenizer.size(), expected.at("size").get<TokenId>());
-        for (std::size_t i = 0; i < m_texts.size(); ++i) {
-            const TokenIds ids = tokenizer.encode(m_texts[i]);
-            QVERIFY2(checksum(ids) == expected.at("checksums").at(i).get<std::uint32_t>(),
-                     report(i, ids).c_str());
-        }
+        compareWithPython(small(name.toStdString()), name.toStdString());
+    }
+
+    void vocabularyFilesMatchPython_data() {
+        QTest::addColumn<QString>("file");
+        QTest::newRow("old_bert") << "vocab.txt";
+        QTest::newRow("old_roberta") << "vocab.json";
+        QTest::newRow("old_gpt2") << "vocab.json";
+    }
+
+    void vocabularyFilesMatchPython() {
+        QFETCH(QString, file);
+        const std::string name = QTest::currentDataTag();
+        compareWithPython(Tokenizer::load(test::fixture("text/" + name) / file.toStdString()),
+                          name);
+    }
+
+    void aVocabularyFromWindowsReadsAlike() {
+        const test::ScratchFolder folder;
+        const Tokenizer tokenizer = Tokenizer::load(folder.write(
+            "vocab.txt", "\uFEFF[PAD]\r\n[UNK]\r\n[CLS]\r\n[SEP]\r\n[MASK]\r\nplay \r\n##ing"));
+        QCOMPARE(tokenizer.encode("[PAD] Playing x"), (TokenIds{2, 0, 5, 6, 1, 3}));
+        QCOMPARE(tokenizer.bytes(5) + tokenizer.bytes(6), " playing");
+    }
+
+    void faultyVocabulariesAreExplained() {
+        const test::ScratchFolder folder;
+        const auto load = [&](std::string_view words) {
+            Tokenizer::load(folder.write("vocab.txt", words));
+        };
+        VERIFY_REFUSED("lacks the special token [CLS]", load("[UNK]\n[SEP]\n"));
+        VERIFY_REFUSED("\"[UNK]\", which is not in the vocabulary", load("[CLS]\n[SEP]\n"));
+        VERIFY_REFUSED("not UTF-8", load("caf\xE9\n"));
+        folder.write("config.json", R"({"tokenizer_class": "BertweetTokenizer"})");
+        VERIFY_REFUSED("BertweetTokenizer", load("[UNK]\n[CLS]\n[SEP]\n"));
     }
 
     void specialTokensCanBeOmitted() {
@@ -181,6 +201,25 @@ private slots:
     }
 
 private:
+    void compareWithPython(const Tokenizer& tokenizer, const std::string& name) const {
+        const Json expected = readFixture(name + "_expected");
+        QCOMPARE(tokenizer.size(), expected.at("size").get<TokenId>());
+        for (std::size_t i = 0; i < m_texts.size(); ++i) {
+            const TokenIds ids = tokenizer.encode(m_texts[i]);
+            QVERIFY2(expected.contains("ids")
+                         ? ids == expected.at("ids").at(i).get<TokenIds>()
+                         : checksum(ids) == expected.at("checksums").at(i).get<std::uint32_t>(),
+                     report(i, ids).c_str());
+        }
+        for (const Json& row : expected.value("texts", Json::array())) {
+            QCOMPARE(spelled(tokenizer.encode(row[0].get<std::string>())),
+                     spelled(row[1].get<TokenIds>()));
+        }
+        for (const Json& row : expected.at("decoded")) {
+            QCOMPARE(tokenizer.decode(row[0].get<TokenIds>()), row[1].get<std::string>());
+        }
+    }
+
     std::string report(std::size_t text, const TokenIds& ids) const {
         return concat(Json(m_texts[text]).dump(-1, ' ', true), " gave ", spelled(ids));
     }
