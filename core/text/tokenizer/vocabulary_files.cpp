@@ -110,8 +110,9 @@ Json numberedTokens(const Options& options, const std::vector<Json>& special) {
         }
     }
     Json tokens = Json::array();
-    for (const auto& entry : numbered) {
-        tokens.push_back(entry.second);
+    for (auto& [id, token] : numbered) {
+        token["id"] = id;
+        tokens.push_back(token);
     }
     return tokens;
 }
@@ -165,6 +166,28 @@ Json clsAndSep(const Json& vocabulary, const SpecialTexts& texts, const Path& fi
             {"sep", namedId(vocabulary, texts.at("sep_token"), file)}};
 }
 
+/// A token's id is its line. Blank lines at the end are an editor's, unless the added tokens were
+/// numbered after them.
+Json readWords(const Path& file, const Json& added) {
+    std::vector<std::string> words = linesOf(file);
+    const auto startsAdded = [&](std::int64_t id) {
+        const auto hasId = [&](std::int64_t wanted) {
+            return std::any_of(added.begin(), added.end(), [&](const Json& token) {
+                return token.value("id", std::int64_t{-1}) == wanted;
+            });
+        };
+        return hasId(id) && !hasId(id - 1);
+    };
+    while (!words.empty() && words.back().empty() && !startsAdded(std::ssize(words))) {
+        words.pop_back();
+    }
+    Json vocabulary = Json::object();
+    for (std::size_t id = 0; id < words.size(); ++id) {
+        vocabulary[words[id]] = id;
+    }
+    return vocabulary;
+}
+
 Json describeWordPiece(const Path& file, const Options& options) {
     options.tokenizerClass({"Bert", "DistilBert"});
     SpecialTexts texts{{"unk_token", "[UNK]"},
@@ -173,11 +196,7 @@ Json describeWordPiece(const Path& file, const Options& options) {
                        {"cls_token", "[CLS]"},
                        {"mask_token", "[MASK]"}};
     const Json added = addedTokens(options, texts);
-    Json vocabulary = Json::object();
-    std::size_t id = 0;
-    for (const std::string& token : linesOf(file)) {
-        vocabulary[token] = id++;
-    }
+    const Json vocabulary = readWords(file, added);
     const bool lowers = options["do_lower_case"].flag(true);
     return {{"added_tokens", added},
             {"normalizer",
@@ -208,8 +227,12 @@ Json describeBpe(const Path& file, const Options& options) {
             : SpecialTexts{{"bos_token", end}, {"eos_token", end}, {"unk_token", end}};
     const Json added = addedTokens(options, texts);
     const Json vocabulary = readJsonFile(file);
-    std::vector<std::string> merges = linesOf(file.parent_path() / "merges.txt");
+    const Path mergesFile = file.parent_path() / "merges.txt";
+    std::vector<std::string> merges = linesOf(mergesFile);
     std::erase(merges, "");
+    if (merges.empty()) {
+        throw InputError(concat(mergesFile.string(), " is empty."), "Copy or fetch it again.");
+    }
     return {
         {"added_tokens", added},
         {"pre_tokenizer",

@@ -114,6 +114,16 @@ private slots:
         QCOMPARE(tokenizer.bytes(5) + tokenizer.bytes(6), " playing");
     }
 
+    void blankLinesAtTheEndMoveNoAddedToken() {
+        const test::ScratchFolder folder;
+        const Path words = folder.write("vocab.txt", "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n\n \n");
+        QCOMPARE(Tokenizer::load(words).size(), 5);
+        for (const TokenId first : {5, 6}) {
+            folder.write("added_tokens.json", Json{{"one", first}, {"two", first + 1}}.dump());
+            QCOMPARE(Tokenizer::load(words).encode("one two"), (TokenIds{2, first, first + 1, 3}));
+        }
+    }
+
     void faultyVocabulariesAreExplained() {
         const test::ScratchFolder folder;
         const auto load = [&](std::string_view words) {
@@ -122,6 +132,8 @@ private slots:
         VERIFY_REFUSED("lacks the special token [CLS]", load("[UNK]\n[SEP]\n"));
         VERIFY_REFUSED("\"[UNK]\", which is not in the vocabulary", load("[CLS]\n[SEP]\n"));
         VERIFY_REFUSED("not UTF-8", load("caf\xE9\n"));
+        folder.write("merges.txt", "");
+        VERIFY_REFUSED("merges.txt is empty", Tokenizer::load(folder.write("vocab.json", "{}")));
         folder.write("config.json", R"({"tokenizer_class": "BertweetTokenizer"})");
         VERIFY_REFUSED("BertweetTokenizer", load("[UNK]\n[CLS]\n[SEP]\n"));
     }
