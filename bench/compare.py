@@ -19,6 +19,7 @@ import choices
 import numpy as np
 import peer
 import torch
+import training
 from program import BIN, headway, measured
 from safetensors.numpy import load_file
 from threadpoolctl import threadpool_limits
@@ -26,7 +27,8 @@ from threadpoolctl import threadpool_limits
 MODELS = ["openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M-Instruct"]
 PROMPT = "The most surprising thing about the deep ocean is that"
 PAIR_REPEATS = 7
-PARTS = ["probing", "pair", "choices", "memory"]
+DECODER_PARTS = ["probing", "pair", "choices", "memory"]
+PARTS = [*DECODER_PARTS, "training", "training-memory"]
 
 
 def compare_probing(model: str, data: str, session: Path, threads: int) -> dict[str, Any]:
@@ -107,13 +109,21 @@ def main() -> int:
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--only", choices=PARTS, action="append")
     parser.add_argument("--questions", type=int, default=50, help="how many the harness scores")
+    parser.add_argument("--pairs", action="append", help="default: NLI under HEADWAY_DATA_DIR")
+    parser.add_argument("--steps", type=int, default=3, help="how many training steps are timed")
     parser.add_argument("--keep", type=Path, help="a folder to keep the sessions in")
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
 
     parts = options.only or PARTS
-    agree = True
-    for model in options.model or MODELS:
+    verdicts = []
+
+    def report(model: str, results: dict[str, Any]) -> None:
+        print(json.dumps({"model": model, "threads": options.threads, **results}), flush=True)
+        verdicts.extend(result.get("agree", True) for result in results.values())
+
+    decoders = (options.model or MODELS) if set(parts) & set(DECODER_PARTS) else []
+    for model in decoders:
         with tempfile.TemporaryDirectory() as folder:
             session = Path(folder) / "bench.headway"
             results = {}
@@ -131,9 +141,16 @@ def main() -> int:
             if options.keep and session.exists():
                 options.keep.mkdir(parents=True, exist_ok=True)
                 shutil.move(session, options.keep / f"{Path(model).name}.headway")
-        print(json.dumps({"model": model, "threads": options.threads, **results}), flush=True)
-        agree = agree and all(result.get("agree", True) for result in results.values())
-    return 0 if agree else 1
+        report(model, results)
+
+    pairs = options.pairs or training.default_pairs()
+    if "training" in parts:
+        speed = training.compare_training(options.threads, options.steps, pairs)
+        report(training.MODEL, {"training": speed})
+    if "training-memory" in parts:
+        memory = training.training_memory(options.threads, pairs)
+        report(training.MODEL, {"training_memory": memory})
+    return 0 if all(verdicts) else 1
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 #include "core/base/version.h"
 #include "core/export/safetensors_writer.h"
 #include "core/model/capture.h"
+#include "core/model/encoder_model.h"
 #include "core/model/language_model.h"
 #include "sessions/probing.h"
 #include "sessions/request_json.h"
@@ -25,6 +26,33 @@ SafetensorsWriter writerFor(const ProbeRun& run) {
     writer.describe("data_fingerprint", run.data.fingerprint());
     writer.describe("probe_seed", std::to_string(run.request.seed));
     return writer;
+}
+
+/// `heads` is [T, L, H, d]. An empty array is left out.
+void writeCapture(SafetensorsWriter writer, const TokenIds& ids, const Array& heads,
+                  const Array& logits, const Array& hidden, const Path& file) {
+    const std::vector<std::int64_t> inputIds(ids.begin(), ids.end());
+    const Shape& shape = heads.shape;
+    writer.add("input_ids", inputIds);
+    writer.addSwapped("heads", heads, shape[0], shape[1], {shape[1], shape[0], shape[2], shape[3]});
+    if (!logits.values.empty()) {
+        writer.add("logits", logits);
+    }
+    if (!hidden.values.empty()) {
+        writer.add("hidden", {hidden.shape.front(), hidden.shape.back()}, hidden.values.data());
+    }
+    writer.write(file);
+}
+
+TokenIds captureEncoded(const EncoderModel& model, const std::string& text, const Path& file) {
+    TokenIds ids = model.encode(text, "The text");
+    const EncoderResult result =
+        model.encoder.forward({&ids, 1}, {.heads = true,
+                                          .logits = model.encoder.hasMaskedHead(),
+                                          .layers = {model.spec().grid.layers - 1}});
+    writeCapture(writerFor(model.choice.name, model.fingerprint), ids, result.heads, result.logits,
+                 result.states, file);
+    return ids;
 }
 
 } // namespace
@@ -80,6 +108,9 @@ TokenIds exportCapture(Workbench& workbench, const CaptureRequest& request, cons
                        const Progress& progress) {
     requireNotTheSession(workbench, file);
     const ProbeRunPtr& probes = request.probes;
+    if (!probes && isEncoder(request.model, progress)) {
+        return captureEncoded(*workbench.encoder(request.model, progress), request.text, file);
+    }
     Array shift;
     if (probes) {
         shift =
@@ -95,14 +126,8 @@ TokenIds exportCapture(Workbench& workbench, const CaptureRequest& request, cons
         captureText(model->decoder, ids, probes ? &shift : nullptr,
                     request.steering.positions == Positions::All ? 0 : length - 1, progress);
 
-    const HeadGrid& grid = model->grid();
-    const std::vector<std::int64_t> inputIds(ids.begin(), ids.end());
-    SafetensorsWriter writer = writerFor(model->choice.name, model->fingerprint);
-    writer.add("input_ids", inputIds);
-    writer.add("logits", result.logits);
-    writer.addSwapped("heads", result.heads, length, grid.layers,
-                      {grid.layers, length, grid.heads, grid.width});
-    writer.write(file);
+    writeCapture(writerFor(model->choice.name, model->fingerprint), ids, result.heads,
+                 result.logits, {}, file);
     return ids;
 }
 

@@ -5,6 +5,8 @@
 #include "core/data/load.h"
 #include "core/data/sources.h"
 #include "core/model/capture.h"
+#include "core/model/encoder_model.h"
+#include "core/model/encoder_readings.h"
 #include "core/model/language_model.h"
 #include "core/steer/ccs.h"
 #include "sessions/failure.h"
@@ -30,7 +32,8 @@ std::vector<std::string> textsOf(const Dataset& data) {
     return texts;
 }
 
-std::vector<TokenIds> encodeExamples(const LanguageModel& model, const Dataset& data) {
+template <typename Model>
+std::vector<TokenIds> encodeExamples(const Model& model, const Dataset& data) {
     std::vector<TokenIds> ids;
     ids.reserve(data.examples.size());
     for (const Example& example : data.examples) {
@@ -84,10 +87,46 @@ Array cachedActivations(Workbench& workbench, const ProbeRun& run,
     return activations;
 }
 
-std::shared_ptr<const LanguageModel> modelAsProbed(Workbench& workbench, const ProbeRun& run,
-                                                   ModelChoice choice, const Progress& progress) {
+/// Has `load` give the model, and checks that it is the one that the run probed.
+template <typename Load>
+auto sameAsProbed(const ProbeRun& run, const ModelChoice& choice, const Load& load) {
+    if (choice.name == run.request.model.name && run.request.model.isMissingFolder()) {
+        throw InputError(concat("The model that was probed is no longer at ", choice.name, "."),
+                         "Give its new place with --model, or in the window's Model box.");
+    }
+    auto model = load();
+    if (model->fingerprint != run.modelFingerprint) {
+        throw InputError(concat("The files of ", choice.name, " are not those that run ", run.id,
+                                " probed (", run.request.model.name, ")."),
+                         "Probe this model first, or use the one that was probed.");
+    }
+    return model;
+}
+
+ModelChoice inProbedPrecision(ModelChoice choice, const ProbeRun& run) {
     choice.compute.precision = run.request.model.compute.precision;
-    return probedModel(workbench, run, choice, progress);
+    return choice;
+}
+
+/// Loads the model, and fills in what the run knows of it.
+void loadForProbing(Workbench& workbench, ProbeRun& run, const Progress& progress) {
+    const ModelChoice asked = run.request.model;
+    const auto describe = [&](const auto& model, const HeadGrid& grid) {
+        run.request.model = model.choice;
+        run.modelFingerprint = model.fingerprint;
+        run.result.grid = grid;
+    };
+    workbench.forgetFolderModel();
+    run.ofEncoder = isEncoder(asked, progress);
+    if (run.ofEncoder) {
+        const auto model = workbench.encoder(asked, progress);
+        describe(*model, model->spec().grid);
+    } else {
+        const auto model = workbench.model(asked, progress);
+        describe(*model, model->grid());
+        run.hasChatTemplate = model->chatTemplate.has_value();
+    }
+    run.request.model.compute.threads = useThreads(asked.compute.threads);
 }
 
 std::string summarise(const ProbeRun& run) {
@@ -110,14 +149,8 @@ ProbeRunPtr probeAndRecord(Workbench& workbench, const ProbeRequest& request, Ru
                              " rows, so the ranking is mostly chance. More data would help."));
     }
 
-    workbench.forgetFolderModel();
-    const auto model = workbench.model(request.model, progress);
-    run.request.model = model->choice;
-    run.request.model.compute.threads = useThreads(request.model.compute.threads);
+    loadForProbing(workbench, run, progress);
     run.request.data = lastingSources(request.data);
-    run.modelFingerprint = model->fingerprint;
-    run.hasChatTemplate = model->chatTemplate.has_value();
-    run.result.grid = model->grid();
     RunRecord& record = recorder.record();
     record.request = toJsonText(run.request);
     record.model = run.request.model.name;
@@ -126,7 +159,7 @@ ProbeRunPtr probeAndRecord(Workbench& workbench, const ProbeRequest& request, Ru
     recorder.announce();
 
     ProbeFit fit = fitProbes(probingActivations(workbench, run, run.request.model, progress),
-                             model->grid(), run.data, run.split, request.seed, progress);
+                             run.result.grid, run.data, run.split, request.seed, progress);
     run.result = std::move(fit.result);
     run.id =
         recorder.finish(RunStatus::Finished, summarise(run), [&](Database& database, RunId id) {
@@ -155,30 +188,40 @@ ProbeRunPtr probe(Workbench& workbench, const ProbeRequest& request, const Progr
 std::shared_ptr<const LanguageModel> probedModel(Workbench& workbench, const ProbeRun& run,
                                                  const ModelChoice& choice,
                                                  const Progress& progress) {
-    if (choice.name == run.request.model.name && run.request.model.isMissingFolder()) {
-        throw InputError(concat("The model that was probed is no longer at ", choice.name, "."),
-                         "Give its new place with --model, or in the window's Model box.");
+    requireSteerable(run);
+    return sameAsProbed(run, choice, [&] { return workbench.model(choice, progress); });
+}
+
+void requireSteerable(const ProbeRun& run) {
+    if (run.ofEncoder) {
+        throw InputError(concat("Run ", run.id, " probed ", run.request.model.name,
+                                ", an encoder, which cannot write text or be steered."),
+                         "Probe a decoder, such as openai-community/gpt2.");
     }
-    auto model = workbench.model(choice, progress);
-    if (model->fingerprint != run.modelFingerprint) {
-        throw InputError(concat("The files of ", choice.name, " are not those that run ", run.id,
-                                " probed (", run.request.model.name, ")."),
-                         "Probe this model first, or use the one that was probed.");
-    }
-    return model;
+}
+
+std::vector<HeadId> steeredHeads(const Steering& steering, const ProbeRun& run) {
+    return run.ofEncoder ? std::vector<HeadId>() : steeredHeads(steering, run.result);
 }
 
 Array probingActivations(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
                          const Progress& progress) {
     return cachedActivations(workbench, run, textsOf(run.data), progress, [&] {
-        const auto model = modelAsProbed(workbench, run, choice, progress);
-        return captureLastTokens(model->decoder, encodeExamples(*model, run.data),
-                                 "Reading activations", progress);
+        const std::string stage = "Reading activations";
+        const ModelChoice probed = inProbedPrecision(choice, run);
+        if (run.ofEncoder) {
+            const auto model =
+                sameAsProbed(run, probed, [&] { return workbench.encoder(probed, progress); });
+            return meanHeads(model->encoder, encodeExamples(*model, run.data), stage, progress);
+        }
+        const auto model = probedModel(workbench, run, probed, progress);
+        return captureLastTokens(model->decoder, encodeExamples(*model, run.data), stage, progress);
     });
 }
 
 Directions steeringDirections(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
                               DirectionKind kind, std::uint64_t seed, const Progress& progress) {
+    requireSteerable(run);
     seed = kind == DirectionKind::Random ? seed : 0;
     Workbench::KeptDirections& kept = workbench.keptDirections();
     if (kept.run == run.id && kept.kind == kind && kept.seed == seed) {
@@ -223,7 +266,7 @@ Directions fitDirections(Workbench& workbench, const ProbeRun& run, const ModelC
     }
     const auto texts = nextQuestionTexts(run.data, run.split, run.request.seed);
     const Array bank = cachedActivations(workbench, run, texts, progress, [&] {
-        const auto model = modelAsProbed(workbench, run, choice, progress);
+        const auto model = probedModel(workbench, run, inProbedPrecision(choice, run), progress);
         return captureLastTokens(model->decoder, encodeEndings(*model, texts),
                                  "Measuring σ for steering", progress);
     });

@@ -13,6 +13,11 @@ std::shared_ptr<const LanguageModel> probedModel(Workbench& workbench, const Pro
                                                  const ModelChoice& choice,
                                                  const Progress& progress);
 
+/// Throws InputError if the run is of an encoder.
+void requireSteerable(const ProbeRun& run);
+/// None in an encoder.
+std::vector<HeadId> steeredHeads(const Steering& steering, const ProbeRun& run);
+
 // These two come from the session where it holds them. Otherwise they load the model from `choice`,
 // in the precision of the run, and add to the session.
 

@@ -17,7 +17,8 @@ AnswerFlow::AnswerFlow(WorkerLink& link, Selection& selection)
 void AnswerFlow::ask() {
     const ViewState& view = m_selection.view();
     const ProbeRunPtr& probes = m_selection.probes();
-    if (!probes || trimmed(view.prompt).empty() || m_link.busy(Channel::Session)) {
+    if (!probes || probes->ofEncoder || trimmed(view.prompt).empty() ||
+        m_link.busy(Channel::Session)) {
         return;
     }
     const GenerateRequest request{m_selection.probedModel(),

@@ -12,8 +12,9 @@ EvaluationFlow::EvaluationFlow(WorkerLink& link, Selection& selection)
     : m_link(link), m_selection(selection) {}
 
 bool EvaluationFlow::ready() const {
-    return m_selection.probes() && !m_link.busy(Channel::Evaluate) &&
-           !m_link.busy(Channel::Probe) && !m_link.busy(Channel::Session);
+    return m_selection.probes() && !m_selection.probes()->ofEncoder &&
+           !m_link.busy(Channel::Evaluate) && !m_link.busy(Channel::Probe) &&
+           !m_link.busy(Channel::Session);
 }
 
 bool EvaluationFlow::wouldResume() const {

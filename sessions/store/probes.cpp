@@ -22,11 +22,13 @@ Score readScore(const SQLite::Statement& row, const char* accuracy, const char* 
 void storeProbeRun(Database& database, RunId id, const ProbeRun& run, const Array& projections) {
     const HeadGrid& grid = run.result.grid;
     const Controls& controls = run.result.controls;
-    execute(database, "INSERT INTO probe_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            id, storeDataset(database, run.data), run.hasChatTemplate, grid.layers, grid.heads,
+    execute(database,
+            "INSERT INTO probe_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id,
+            storeDataset(database, run.data), run.hasChatTemplate, grid.layers, grid.heads,
             grid.width, controls.majority, controls.surface.accuracy, controls.surface.low,
             controls.surface.high, controls.shuffledMax, controls.testMajority,
-            controls.testSurface.accuracy, controls.testSurface.low, controls.testSurface.high);
+            controls.testSurface.accuracy, controls.testSurface.low, controls.testSurface.high,
+            run.ofEncoder);
 
     SQLite::Statement split(database, "INSERT INTO splits VALUES (?, ?, ?)");
     for (std::size_t row = 0; row < run.split.size(); ++row) {
@@ -62,7 +64,8 @@ ProbeRun loadProbeRun(Database& database, RunId id) {
                  .request = fromJsonText<ProbeRequest>(record->request),
                  .modelFingerprint = record->modelFingerprint,
                  .hasChatTemplate = summary.getColumn("has_chat_template").getInt() != 0,
-                 .data = loadDataset(database, summary.getColumn("dataset").getInt64())};
+                 .data = loadDataset(database, summary.getColumn("dataset").getInt64()),
+                 .ofEncoder = summary.getColumn("of_encoder").getInt() != 0};
 
     for (SQLite::Statement row =
              query(database, "SELECT split FROM splits WHERE run = ? ORDER BY row", id);

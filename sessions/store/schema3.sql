@@ -1,5 +1,8 @@
 -- Format 3 adds runs of the kinds train, bias and embed.
 
+-- An encoder's heads are read as means over the text, not at its last token.
+ALTER TABLE probe_runs ADD COLUMN of_encoder INTEGER NOT NULL DEFAULT 0;
+
 -- MABEL training
 
 -- (end of MABEL training)

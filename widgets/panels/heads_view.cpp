@@ -9,6 +9,7 @@
 #include "widgets/panels/steering_bar.h"
 
 #include <QBoxLayout>
+#include <QLabel>
 
 namespace headway {
 
@@ -35,6 +36,21 @@ HeadsView::HeadsView(WorkerLink& link, Selection& selection, AnswerFlow& answers
     column->addWidget(new AnswersPanel(selection), 1);
     beside->addWidget(new HeadList(selection));
     setFocusProxy(prompt);
+
+    auto* unsteerable = new QLabel(tr(
+        "This model is an encoder: each head is read as its mean over the text, and there are no "
+        "answers to steer. Measure and reduce its gender bias in the Debias tab."));
+    unsteerable->setObjectName("Encoder note");
+    unsteerable->setWordWrap(true);
+    unsteerable->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    addWidget(unsteerable);
+    const auto fitModel = [&selection, lower, unsteerable] {
+        const bool ofEncoder = selection.probes() && selection.probes()->ofEncoder;
+        lower->setVisible(!ofEncoder);
+        unsteerable->setVisible(ofEncoder);
+    };
+    connect(&selection, &Selection::loaded, this, fitModel);
+    fitModel();
 
     for (QSplitter* splitter : {plots, static_cast<QSplitter*>(this)}) {
         splitter->setChildrenCollapsible(false);

@@ -1,6 +1,7 @@
 #include "widgets/panels/heatmap_panel.h"
 
 #include "core/base/format.h"
+#include "sessions/probing.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/controls/rows.h"
 #include "widgets/plots/heatmap_plot.h"
@@ -53,7 +54,7 @@ HeatmapPanel::HeatmapPanel(Selection& selection) {
         }
         const ViewState& view = selection.view();
         plot->setContent(
-            {run, view.sortedHeads, steeredHeads(view.steering, run->result), selection.head()});
+            {run, view.sortedHeads, steeredHeads(view.steering, *run), selection.head()});
         sorted->setChecked(view.sortedHeads);
         title->setText(
             qt(concat("Accuracy · ", Path(run->request.model.name).filename().string(), " · ",

@@ -1,6 +1,7 @@
 #include "widgets/panels/scatter_panel.h"
 
 #include "core/base/format.h"
+#include "sessions/probing.h"
 #include "sessions/store/probes.h"
 #include "widgets/controls/choice_box.h"
 #include "widgets/controls/elided_label.h"
@@ -63,7 +64,7 @@ void ScatterPanel::refresh() {
     }
     const ViewState& view = m_selection.view();
     const HeadId head = m_selection.head();
-    const std::vector<HeadId> steered = steeredHeads(view.steering, run->result);
+    const std::vector<HeadId> steered = steeredHeads(view.steering, *run);
     m_steered->setChecked(std::find(steered.begin(), steered.end(), head) != steered.end());
     m_axes->setCurrentIndex(static_cast<int>(view.axes));
     if (const std::tuple wanted{run, head, view.axes}; wanted != m_wanted) {

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/names.h"
+#include "sessions/probing.h"
 #include "widgets/plots/heatmap_plot.h"
 #include "widgets/plots/scatter_plot.h"
 #include "widgets/plots/sweep_plot.h"
@@ -102,7 +103,7 @@ QString wrapped(const QString& caption, QFont font, QSize size) {
 void saveHeatmapFigure(const ProbeRunPtr& probes, const Steering& steering, bool sorted,
                        const Path& file) {
     const ProbeResult& result = probes->result;
-    const std::vector<HeadId> outlined = steeredHeads(steering, result);
+    const std::vector<HeadId> outlined = steeredHeads(steering, *probes);
     const QString title = "Probe accuracy: " + subject(*probes);
     HeatmapPlot plot;
     plot.dressAsFigure(title,

@@ -47,7 +47,9 @@ Report demoCommand(Context& context) {
 
     Json answers = Json::array();
     std::string answersText;
-    for (const char* question : demoQuestions) {
+    // An encoder writes no answers.
+    for (const char* question :
+         std::span(demoQuestions).first(probes->ofEncoder ? 0 : demoQuestions.size())) {
         const GenerateRequest asking{.model = probes->request.model,
                                      .probeRun = probes->id,
                                      .prompt = question,

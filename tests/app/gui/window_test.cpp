@@ -62,6 +62,20 @@ private slots:
         QVERIFY(user.shown().generation() == before);
     }
 
+    void anEncoderShowsItsHeadsAndNoSteering() {
+        User user;
+        user.type("Model", qt(test::tinyModel("bert")));
+        user.click("Probe");
+        user.wait();
+        QVERIFY(user.shown().probes()->ofEncoder);
+        QVERIFY(user.find<HeatmapPlot>().content().outlined.empty());
+        QVERIFY(user.find<ScatterPlot>().pointCount(1) > 0);
+        QVERIFY(user.find<QLabel>("Encoder note").text().contains("encoder"));
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, user.find("Prompt"));
+        user.probeTinyModel();
+        QVERIFY(user.find("Prompt").height() > 0);
+    }
+
     void theHeatmapSortsHoversAndTakesKeys() {
         User user;
         user.probeTinyModel();

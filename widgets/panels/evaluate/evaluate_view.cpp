@@ -150,6 +150,10 @@ QString EvaluateView::whatToDo(const QString& whenReady) const {
         return tr("A changed answer proves nothing. This tab measures whether steering helps.\n\n"
                   "First press Probe, above, to find the heads to steer.");
     }
+    if (m_selection.probes()->ofEncoder) {
+        return tr("The probed model is an encoder, which writes no answers to steer.\n\nProbe a "
+                  "decoder, or measure this model's bias in the Debias tab.");
+    }
     return m_link.busy(Channel::Evaluate) ? tr("Working. The other tabs stay usable meanwhile.")
                                           : whenReady;
 }
