@@ -14,6 +14,16 @@ cache_folder() {
     echo "${XDG_CACHE_HOME:-$HOME/.cache}/headway"
 }
 
+conda_tool() {
+    command -v micromamba || command -v mamba || command -v conda
+}
+
+# Installs conda-forge's packages into a new prefix: from_conda_forge PREFIX PACKAGE…
+from_conda_forge() {
+    "$(conda_tool)" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge \
+        "${@:2}" </dev/null >&2
+}
+
 # Installs those of the Debian packages that are missing.
 install_packages() {
     if ! command -v apt-get >/dev/null; then

@@ -39,14 +39,14 @@ def content_key(file: Path, command: str, build: Path, version: str) -> str:
     return digest.hexdigest()
 
 
-def passes(file: Path, command: str, build: Path, version: str) -> bool:
+def passes(file: Path, command: str, build: Path, tool: str, version: str) -> bool:
     stamp = CACHE / content_key(file, command, build, version)
     if stamp.exists():
         return True
     own_headers = f"^{re.escape(str(ROOT))}/(app|bench|core|sessions|tests|widgets)/"
     result = subprocess.run(
         [
-            "clang-tidy",
+            tool,
             "--quiet",
             f"-p={build}",
             f"--header-filter={own_headers}",
@@ -75,7 +75,8 @@ def main() -> int:
     options = parser.parse_args()
     build: Path = options.build.resolve()
 
-    version = subprocess.check_output(["clang-tidy", "--version"], text=True).split("Host CPU")[0]
+    tool = subprocess.check_output([ROOT / "scripts" / "clang-tidy"], text=True).strip()
+    version = subprocess.check_output([tool, "--version"], text=True).split("Host CPU")[0]
     commands = {
         Path(entry["file"]).resolve(): entry["command"]
         for entry in json.loads((build / "compile_commands.json").read_text())
@@ -88,7 +89,9 @@ def main() -> int:
     ]
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(options.jobs) as pool:
-        results = list(pool.map(lambda file: passes(file, commands[file], build, version), files))
+        results = list(
+            pool.map(lambda file: passes(file, commands[file], build, tool, version), files)
+        )
     print(f"clang-tidy: {results.count(True)} of {len(results)} files are clean")
     return 0 if results and all(results) else 1
 
