@@ -116,7 +116,7 @@ def main() -> int:
     torch.set_num_threads(options.threads)
 
     parts = options.only or PARTS
-    verdicts = []
+    verdicts: list[bool] = []
 
     def report(model: str, results: dict[str, Any]) -> None:
         print(json.dumps({"model": model, "threads": options.threads, **results}), flush=True)

@@ -1,4 +1,4 @@
-"""MABEL's training steps: Headway against transformers with dynamic padding, on the same batches."""
+"""MABEL steps in Headway and in transformers with dynamic padding, on the same batches."""
 
 import json
 import os

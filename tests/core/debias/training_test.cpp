@@ -119,8 +119,9 @@ private slots:
             }
             return shapes;
         };
-        QCOMPARE(layout(training.plan.out), layout(training.base->choice.name));
-        QCOMPARE(readJsonFile(training.plan.out / "config.json")["dtype"], "float32");
+        QVERIFY(layout(training.plan.out) == layout(training.base->choice.name));
+        QCOMPARE(readJsonFile(training.plan.out / "config.json")["dtype"].get<std::string>(),
+                 "float32");
     }
 
     void theLossFalls() {
