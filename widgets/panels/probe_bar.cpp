@@ -19,7 +19,8 @@ ProbeBar::ProbeBar(WorkerLink& link, Selection& selection)
       m_precision(choiceBox<Precision>(
           tr("Precision"), tr("The number type of the model's matrices"),
           {{"float32", tr("Agrees with transformers")},
-           {"bfloat16", tr("Half the memory. Faster only on processors that have bfloat16")}},
+           {"bfloat16", tr("Half the memory. Faster only on processors that have bfloat16")},
+           {"int16", tr("Faster on processors with AVX2 and no bfloat16, and more exact than bfloat16")}},
           [](Precision /*precision*/) {})),
       m_seed(named(new SeedBox, tr("Split seed"),
                    tr("Decides which groups train the probes, rank the heads and test them"))),
