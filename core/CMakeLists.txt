@@ -9,3 +9,5 @@ headway_library(headway_core
     FOLDERS model probe steer debias bias embed eval export
     PUBLIC headway_base headway_text headway_hub headway_data headway_judge
     PRIVATE LibTorch::LibTorch PkgConfig::Utf8proc)
+headway_embed(headway_core embeddingWords resources/embeddings/words.json)
+headway_embed(headway_core embeddingVocabulary resources/embeddings/vocabulary.txt)
