@@ -14,6 +14,7 @@ void addBiasCommands(CommandLine& line);
 void addModelCommands(CommandLine& line);
 void addDataCommands(CommandLine& line);
 void addExportCommands(CommandLine& line);
+void addEmbeddingCommands(CommandLine& line);
 
 Invocation parseArguments(int argc, char** argv) {
     CommandLine line(openCommand);
@@ -27,6 +28,7 @@ Invocation parseArguments(int argc, char** argv) {
     addModelCommands(line);
     addDataCommands(line);
     addExportCommands(line);
+    addEmbeddingCommands(line);
     return line.parse(argc, argv);
 }
 

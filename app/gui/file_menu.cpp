@@ -1,6 +1,7 @@
 #include "app/gui/file_menu.h"
 
 #include "app/gui/recent_sessions.h"
+#include "widgets/panels/embeddings/embeddings_view.h"
 #include "widgets/plots/figures.h"
 #include "widgets/qt_text.h"
 
@@ -10,6 +11,10 @@
 #include <algorithm>
 
 namespace headway {
+
+namespace embedded {
+std::string_view embeddingsExample();
+} // namespace embedded
 
 FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget* window)
     : QMenu(tr("&File"), window), m_selection(selection), m_flow(flow), m_hooks(std::move(hooks)) {
@@ -37,6 +42,9 @@ FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(*recent); });
     add(tr("Open E&xample"), {}, tr("Look at finished results, with no model and no network"),
         ifAllowed(&SessionFlow::openExample));
+    add(tr("Open &Embeddings Example"), {},
+        tr("Look at finished maps of words, with no model and no network"),
+        [this] { openEmbeddingsExample(); });
     addSeparator();
     add(tr("Save &As…"), {},
         tr("Results are saved as they come. This gives the file a name and place"),
@@ -75,16 +83,50 @@ FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget
                     m_flow.exportVectors(file.toStdString());
                 }
             });
+    QAction* maps = add(tr("Export E&mbeddings Figure…"), {}, tr("The maps, as PNG, SVG or PDF"),
+                        [this] { exportEmbeddingsFigure(); });
+    QAction* projector = add(tr("Export &Projector TSV…"), {},
+                             tr("The words' vectors, for TensorFlow's Embedding Projector"),
+                             [this] { exportProjectorFiles(); });
     addSeparator();
     add(tr("&Quit"), QKeySequence("Ctrl+Q"), tr("Everything is already saved"),
         [window] { window->close(); });
 
-    connect(&selection, &Selection::changed, this, [=, &selection] {
+    EmbeddingsView* embeddings = m_hooks.embeddings;
+    const auto enable = [=, &selection] {
         sweep->setEnabled(selection.probes() && selection.sweep());
-        for (QAction* action : {drop, heatmap, scatter, vectors}) {
+        for (QAction* action : {heatmap, scatter, vectors}) {
             action->setEnabled(selection.probes() != nullptr);
         }
-    });
+        maps->setEnabled(embeddings->flow().run() != nullptr);
+        projector->setEnabled(maps->isEnabled());
+        drop->setEnabled(heatmap->isEnabled() || maps->isEnabled());
+    };
+    connect(&selection, &Selection::changed, this, enable);
+    connect(&embeddings->flow(), &EmbeddingFlow::changed, this, enable);
+    connect(embeddings, &EmbeddingsView::exampleRequested, this, &FileMenu::openEmbeddingsExample);
+    connect(embeddings, &EmbeddingsView::figureRequested, maps, &QAction::trigger);
+    connect(embeddings, &EmbeddingsView::projectorRequested, projector, &QAction::trigger);
+}
+
+void FileMenu::openEmbeddingsExample() {
+    if (m_hooks.mayStopWork()) {
+        m_flow.openCopy("Embeddings example", embedded::embeddingsExample());
+        emit embeddingsExampleOpened();
+    }
+}
+
+void FileMenu::exportEmbeddingsFigure() {
+    exportFigure("embeddings", [this](const Path& file) { m_hooks.embeddings->saveFigure(file); });
+}
+
+void FileMenu::exportProjectorFiles() {
+    const QString folder = QFileDialog::getExistingDirectory(
+        parentWidget(), tr("Export a folder of TSV files for each model into"), startFolder());
+    if (!folder.isEmpty()) {
+        exportTo(folder,
+                 [this](const Path& path) { m_hooks.embeddings->saveProjectorFiles(path); });
+    }
 }
 
 void FileMenu::open() {
@@ -132,9 +174,12 @@ void FileMenu::exportTable(const ResultTable& table, const QString& name) {
 void FileMenu::exportAs(const QString& name, const QStringList& filters,
                         const std::function<void(const Path&)>& save) {
     const QString file = askWhereToSave(tr("Export the %1").arg(name), name, filters);
-    if (file.isEmpty()) {
-        return;
+    if (!file.isEmpty()) {
+        exportTo(file, save);
     }
+}
+
+void FileMenu::exportTo(const QString& file, const std::function<void(const Path&)>& save) {
     try {
         save(file.toStdString());
         emit done(tr("Exported %1").arg(file));

@@ -7,6 +7,8 @@
 
 namespace headway {
 
+class EmbeddingsView;
+
 /// The actions on files, with their dialogs.
 class FileMenu : public QMenu {
     Q_OBJECT
@@ -16,6 +18,7 @@ public:
         std::function<bool()> mayStopWork;
         /// The scatter that is on show.
         std::function<Scatter()> scatter;
+        EmbeddingsView* embeddings = nullptr;
     };
 
     FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget* window);
@@ -24,16 +27,21 @@ public:
     void exportTable(const ResultTable& table, const QString& name);
 
 signals:
+    void embeddingsExampleOpened();
     void done(const QString& what);
     void failed(const headway::Failure& failure);
 
 private:
     void open();
     void saveAs();
+    void openEmbeddingsExample();
+    void exportEmbeddingsFigure();
+    void exportProjectorFiles();
     void listRecent(QMenu& menu);
     void exportFigure(const QString& name, const std::function<void(const Path&)>& save);
     void exportAs(const QString& name, const QStringList& filters,
                   const std::function<void(const Path&)>& save);
+    void exportTo(const QString& file, const std::function<void(const Path&)>& save);
     /// Empty if the user cancels. The chosen filter's extension is added to a name without one.
     QString askWhereToSave(const QString& title, const QString& suggestion,
                            const QStringList& filters);

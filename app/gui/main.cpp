@@ -3,6 +3,8 @@
 
 #include "app/gui/main_window.h"
 #include "core/base/names.h"
+#include "sessions/embedding.h"
+#include "sessions/request_json.h"
 #include "sessions/store/probes.h"
 #include "sessions/store/sweeps.h"
 #include "widgets/plots/figures.h"
@@ -54,6 +56,12 @@ void drawSweep(const QCommandLineParser& parser, Workbench& workbench, const Pro
 void drawFigures(const QCommandLineParser& parser) {
     Workbench workbench;
     workbench.open(parser.positionalArguments().value(0).toStdString(), IfMissing::Refuse);
+    if (parser.value("figure") == "embeddings") {
+        const auto shown = fromJsonText<EmbeddingView>(parser.value("view").toStdString());
+        saveEmbeddingsFigure(requireEmbedRun(workbench, shown.run)->comparison, shown,
+                             parser.value("out").toStdString());
+        return;
+    }
     const ProbeRunPtr run = workbench.requireProbeRun();
     ViewState view = takeSnapshot(workbench).view;
     if (view.probeRun != run->id) {
@@ -101,14 +109,16 @@ int main(int argc, char** argv) {
     QCommandLineParser parser;
     parser.addHelpOption();
     parser.addPositionalArgument("session", "A session file to open.", "[session]");
-    parser.addOptions({{"figure", "Draw this figure instead: heatmap, scatter or sweep.", "name"},
-                       {"out", "The file of each --figure.", "file"},
-                       {"heads", "The heads that the heatmap outlines.", "heads"},
-                       {"head", "The scatter's head.", "head"},
-                       {"axes", "The scatter's axes.", "axes", "probe"},
-                       {"benefit", "The sweep's benefit: mc1, mc2 or mc3.", "metric"},
-                       {"kl-budget", "The sweep's KL budget.", "nats"},
-                       {"sorted", "Sort the heatmap's heads."}});
+    parser.addOptions(
+        {{"figure", "Draw this figure instead: heatmap, scatter, sweep or embeddings.", "name"},
+         {"out", "The file of each --figure.", "file"},
+         {"heads", "The heads that the heatmap outlines.", "heads"},
+         {"head", "The scatter's head.", "head"},
+         {"axes", "The scatter's axes.", "axes", "probe"},
+         {"benefit", "The sweep's benefit: mc1, mc2 or mc3.", "metric"},
+         {"kl-budget", "The sweep's KL budget.", "nats"},
+         {"view", "The Embeddings view's controls, as JSON.", "json", "{}"},
+         {"sorted", "Sort the heatmap's heads."}});
     parser.process(application);
 
     if (drawsOnly) {

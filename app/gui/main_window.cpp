@@ -4,6 +4,7 @@
 #include "app/gui/recent_sessions.h"
 #include "core/base/version.h"
 #include "widgets/controls/elided_label.h"
+#include "widgets/panels/embeddings/embeddings_view.h"
 #include "widgets/panels/evaluate/evaluate_view.h"
 #include "widgets/panels/heads_view.h"
 #include "widgets/panels/notice_bar.h"
@@ -26,7 +27,8 @@ namespace {
 
 constexpr int headsTab = 0;
 constexpr int evaluateTab = 1;
-constexpr int runsTab = 2;
+constexpr int embeddingsTab = 2;
+constexpr int runsTab = 3;
 
 } // namespace
 
@@ -35,18 +37,22 @@ MainWindow::MainWindow()
       m_notice(new NoticeBar(
           "Notice", m_link,
           {Channel::Session, Channel::SaveAs, Channel::Export, Channel::Probe, Channel::Show})),
-      m_heads(new HeadsView(m_link, m_selection, m_answers)), m_tabs(new QTabWidget),
-      m_file(new FileMenu(m_selection, m_session,
-                          {[this] { return mayStopWork(); }, [this] { return m_heads->scatter(); }},
-                          this)) {
+      m_heads(new HeadsView(m_link, m_selection, m_answers)),
+      m_embeddings(new EmbeddingsView(m_link, m_session)), m_tabs(new QTabWidget),
+      m_file(new FileMenu(
+          m_selection, m_session,
+          {[this] { return mayStopWork(); }, [this] { return m_heads->scatter(); }, m_embeddings},
+          this)) {
     auto* runs = new RunsView(m_link, m_selection);
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(makeHeadsTab(), tr("Heads"));
     m_tabs->addTab(makeEvaluateTab(), tr("Evaluate"));
+    m_tabs->addTab(makeEmbeddingsTab(), tr("Embeddings"));
     m_tabs->addTab(runs, tr("Runs"));
     m_tabs->setTabToolTip(headsTab, tr("Look at the heads, and steer them (Ctrl+1)"));
     m_tabs->setTabToolTip(evaluateTab, tr("Measure whether steering really helps (Ctrl+2)"));
-    m_tabs->setTabToolTip(runsTab, tr("Everything that this session has recorded (Ctrl+3)"));
+    m_tabs->setTabToolTip(embeddingsTab, tr("See which words lean toward a gender (Ctrl+3)"));
+    m_tabs->setTabToolTip(runsTab, tr("Everything that this session has recorded (Ctrl+5)"));
 
     setCentralWidget(new QWidget);
     auto* layout = new QVBoxLayout(centralWidget());
@@ -63,6 +69,10 @@ MainWindow::MainWindow()
     connect(runs, &RunsView::kindChosen, this, [this](RunKind kind) {
         const bool inHeads = kind == RunKind::Probe || kind == RunKind::Generate;
         m_tabs->setCurrentIndex(inHeads ? headsTab : evaluateTab);
+    });
+    connect(runs, &RunsView::embedRunChosen, this, [this](RunId id) {
+        m_embeddings->flow().showRun(id);
+        m_tabs->setCurrentIndex(embeddingsTab);
     });
     // These are asked for too often to clear the notice, but their failures belong there.
     connect(&m_link, &WorkerLink::failed, this, [this](Channel channel, const Failure& failure) {
@@ -126,6 +136,18 @@ QWidget* MainWindow::makeEvaluateTab() {
     return view;
 }
 
+QWidget* MainWindow::makeEmbeddingsTab() {
+    connect(&m_embeddings->flow(), &EmbeddingFlow::restored, this, [this] {
+        if (m_tabs->currentIndex() <= evaluateTab && !m_selection.probes() &&
+            !m_selection.evaluation()) {
+            m_tabs->setCurrentIndex(embeddingsTab);
+        }
+    });
+    connect(m_file, &FileMenu::embeddingsExampleOpened, this,
+            [this] { m_tabs->setCurrentIndex(embeddingsTab); });
+    return m_embeddings;
+}
+
 void MainWindow::addMenus() {
     menuBar()->addMenu(m_file);
     connect(m_file, &FileMenu::failed, m_notice, &NoticeBar::showFailure);
@@ -159,7 +181,8 @@ void MainWindow::addMenus() {
     QMenu* view = menuBar()->addMenu(tr("&View"));
     add(view, tr("&Heads"), "Ctrl+1", [this] { m_tabs->setCurrentIndex(headsTab); });
     add(view, tr("&Evaluate"), "Ctrl+2", [this] { m_tabs->setCurrentIndex(evaluateTab); });
-    add(view, tr("&Runs"), "Ctrl+3", [this] { m_tabs->setCurrentIndex(runsTab); });
+    add(view, tr("E&mbeddings"), "Ctrl+3", [this] { m_tabs->setCurrentIndex(embeddingsTab); });
+    add(view, tr("&Runs"), "Ctrl+5", [this] { m_tabs->setCurrentIndex(runsTab); });
     add(view, tr("Go to the &Prompt"), "Ctrl+L", [this] {
         m_tabs->setCurrentIndex(headsTab);
         m_heads->setFocus(Qt::ShortcutFocusReason);

@@ -10,6 +10,7 @@ class QTabWidget;
 
 namespace headway {
 
+class EmbeddingsView;
 class FileMenu;
 class HeadsView;
 class NoticeBar;
@@ -32,6 +33,7 @@ protected:
 private:
     QWidget* makeHeadsTab();
     QWidget* makeEvaluateTab();
+    QWidget* makeEmbeddingsTab();
     void addMenus();
     void addStatusBar();
     bool mayStopWork();
@@ -46,6 +48,7 @@ private:
     ProbeBar* m_probeBar;
     NoticeBar* m_notice;
     HeadsView* m_heads;
+    EmbeddingsView* m_embeddings;
     QTabWidget* m_tabs;
     FileMenu* m_file;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/fingerprint.h"
 #include "sessions/store/sql.h"
+#include "sessions/store/word_spaces.h"
 
 namespace headway {
 namespace {
@@ -60,7 +61,7 @@ std::int64_t dropActivations(Database& database) {
     const std::int64_t bytes =
         database.execAndGet("SELECT coalesce(sum(length(data)), 0) FROM activations").getInt64();
     database.exec("DELETE FROM activations");
-    return bytes;
+    return bytes + dropVocabularyVectors(database);
 }
 
 } // namespace headway

@@ -64,4 +64,59 @@ CREATE TABLE bias_scores (
 
 -- Embeddings
 
+-- A space is one model in one precision, or one blend of two.
+CREATE TABLE word_spaces (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,        -- fingerprint of the model, the dtype and the templates
+    blend_from INTEGER REFERENCES word_spaces,
+    blend_to INTEGER REFERENCES word_spaces,
+    share REAL,                      -- of blend_to's weights; these three are null for a model
+    layers INTEGER NOT NULL,
+    width INTEGER NOT NULL,
+    origin BLOB NOT NULL             -- [L, D]
+);
+
+CREATE TABLE isotropy (
+    space INTEGER NOT NULL REFERENCES word_spaces ON DELETE CASCADE,
+    layer INTEGER NOT NULL,
+    mean REAL NOT NULL,              -- cosine between unrelated sentences, with its 95% interval
+    low REAL NOT NULL,
+    high REAL NOT NULL,
+    sentences INTEGER NOT NULL,
+    PRIMARY KEY (space, layer)
+) WITHOUT ROWID;
+
+-- Rows whose text is in no run's embedded_terms are a cache of the neighbours' vocabulary.
+CREATE TABLE word_vectors (
+    space INTEGER NOT NULL REFERENCES word_spaces ON DELETE CASCADE,
+    text TEXT NOT NULL,
+    scales BLOB NOT NULL,            -- [L]
+    steps BLOB NOT NULL,             -- [L, D] int8: a vector is origin + scale·steps, normalised
+    PRIMARY KEY (space, text)
+);
+
+CREATE TABLE neighbours (
+    space INTEGER NOT NULL REFERENCES word_spaces ON DELETE CASCADE,
+    text TEXT NOT NULL,
+    layer INTEGER NOT NULL,
+    nearest TEXT NOT NULL,           -- JSON: [[word, cosine], …], the nearest first
+    PRIMARY KEY (space, text, layer)
+) WITHOUT ROWID;
+
+CREATE TABLE embedded_models (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    space INTEGER NOT NULL REFERENCES word_spaces,
+    label TEXT NOT NULL,
+    PRIMARY KEY (run, position)
+) WITHOUT ROWID;
+
+CREATE TABLE embedded_terms (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    group_name TEXT NOT NULL,        -- female, male, occupations, science, arts, family, typed
+    PRIMARY KEY (run, position)
+) WITHOUT ROWID;
+
 -- (end of embeddings)

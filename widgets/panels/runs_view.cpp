@@ -26,13 +26,17 @@ RunsView::RunsView(WorkerLink& link, Selection& selection)
     connect(m_table, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
         if (item->data(0, Qt::UserRole).toBool()) {
             const auto kind = parseName<RunKind>(item->text(1).toStdString());
+            if (kind == RunKind::Embed) {
+                emit embedRunChosen(item->text(0).toLongLong());
+                return;
+            }
             emit runChosen(item->text(0).toLongLong());
             emit kindChosen(kind);
         }
     });
     connect(&selection, &Selection::loaded, this, &RunsView::fetch);
     connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
-        if (channel == Channel::Probe || channel == Channel::Answer ||
+        if (channel == Channel::Probe || channel == Channel::Answer || channel == Channel::Embed ||
             channel == Channel::Evaluate) {
             fetch();
         }

@@ -17,6 +17,8 @@ public:
     RunsView(WorkerLink& link, Selection& selection);
 
 signals:
+    /// In place of the other signals, since the Embeddings view keeps its own state.
+    void embedRunChosen(headway::RunId id);
     void runChosen(headway::RunId id);
     /// Follows runChosen.
     void kindChosen(headway::RunKind kind);

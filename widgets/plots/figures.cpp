@@ -3,10 +3,12 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/names.h"
+#include "core/embed/word_reports.h"
 #include "sessions/probing.h"
 #include "widgets/plots/heatmap_plot.h"
 #include "widgets/plots/scatter_plot.h"
 #include "widgets/plots/sweep_plot.h"
+#include "widgets/plots/word_map_plot.h"
 #include "widgets/qt_text.h"
 
 #include <QBuffer>
@@ -144,6 +146,17 @@ void saveSweepFigure(const ProbeRun& probes, const SweepRunPtr& run, const Tunin
     plot.dressAsFigure(title, wrapped(qt(caption), plot.font(), fourPanels));
     plot.setContent({run, tuning});
     save(plot, fourPanels, title, file);
+}
+
+void saveEmbeddingsFigure(const WordComparison& comparison, const EmbeddingView& view,
+                          const Path& file) {
+    const auto maps = std::make_shared<const WordMaps>(mapWords(comparison, view.map));
+    const QSize size(std::max(onePanel.width(), 420 * static_cast<int>(maps->models.size())), 720);
+    const QString title = qt(titleOf(view.map.kind));
+    WordMapPlot plot;
+    plot.dressAsFigure(title, wrapped(qt(captionOf(*maps)), plot.font(), size));
+    plot.setContent({maps, view.blend, view.word});
+    save(plot, size, title, file);
 }
 
 } // namespace headway

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/probe/scatter.h"
+#include "sessions/embedding_run.h"
 #include "sessions/evaluation_results.h"
 #include "sessions/results.h"
 
@@ -15,5 +16,7 @@ void saveHeatmapFigure(const ProbeRunPtr& probes, const Steering& steering, bool
 void saveScatterFigure(const ProbeRunPtr& probes, const Scatter& scatter, const Path& file);
 void saveSweepFigure(const ProbeRun& probes, const SweepRunPtr& run, const Tuning& tuning,
                      const Path& file);
+void saveEmbeddingsFigure(const WordComparison& comparison, const EmbeddingView& view,
+                          const Path& file);
 
 } // namespace headway

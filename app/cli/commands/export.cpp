@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "app/cli/bias_reports.h"
+#include "app/cli/commands/embeddings.h"
 #include "app/cli/common_flags.h"
 #include "app/cli/window_program.h"
 #include "core/base/names.h"
@@ -147,17 +148,22 @@ void addExportCommands(CommandLine& line) {
                     Uses::Session | Uses::Model | Uses::Steers),
            options, "The .safetensors file");
 
-    Flags figure =
-        line.add("export figure", "A figure", exportFigureCommand, Uses::Session | Uses::Heads);
+    const auto embeddings = std::make_shared<Command>();
+    const auto draw = [embeddings](Context& context) {
+        return context.options.figure == "embeddings" ? (*embeddings)(context)
+                                                      : exportFigureCommand(context);
+    };
+    Flags figure = line.add("export figure", "A figure", draw, Uses::Session | Uses::Heads);
     figure.add("name", options.figure, "Which one")
         .required()
-        .oneOf({"heatmap", "scatter", "sweep"});
+        .oneOf({"heatmap", "scatter", "sweep", "embeddings"});
     addOut(figure, options, "The .png, .svg or .pdf file");
     figure.add("--heads", options.heads, "The heatmap's outlined heads: K, or a list");
     figure.add("--head", options.head, "The scatter's head, as in L14H7");
     figure.add("--axes", options.axes, "The scatter's axes").oneOf(allNames<ScatterAxes>());
     figure.addSwitch("--sorted", options.sorted, "Sort each layer's heads by accuracy");
     addTuningFlags(figure, options);
+    *embeddings = addEmbeddingsFigure(figure, options);
 
     Flags table = line.add("export table", "A table of an evaluation, a sweep or bias scores",
                            exportTableCommand, Uses::Session);

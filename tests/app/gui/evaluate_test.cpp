@@ -337,7 +337,7 @@ private slots:
         VERIFY_CONTAINS(label(user, "Method heading"), labelOf(Method::ProbeReadout));
 
         const auto showRun = [&](RunId id) {
-            user.press(QKeySequence("Ctrl+3"));
+            user.press(QKeySequence("Ctrl+5"));
             user.wait();
             auto& runs = user.find<QTreeWidget>("Runs");
             runs.setCurrentItem(runs.findItems(QString::number(id), Qt::MatchExactly).at(0));

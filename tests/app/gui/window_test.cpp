@@ -182,7 +182,7 @@ private slots:
         User::waitFor([&] { return user.find<ScatterPlot>().scatter().head == HeadId{2, 1}; });
         QVERIFY(user.window.link().busy(Channel::Probe));
         user.click("Probe");
-        user.press(QKeySequence("Ctrl+3"));
+        user.press(QKeySequence("Ctrl+5"));
         user.wait();
         QCOMPARE(user.find<QTreeWidget>("Runs").topLevelItem(0)->text(2), "cancelled");
         QCOMPARE(user.shown().probes()->id, 1);
@@ -206,7 +206,7 @@ private slots:
         user.pressAndName(QKeySequence::Open, folder / "llama-3.2.headway");
         QCOMPARE(user.shown().generation().value().request.prompt, "Second?");
 
-        user.press(QKeySequence("Ctrl+3"));
+        user.press(QKeySequence("Ctrl+5"));
         user.wait();
         auto& runs = user.find<QTreeWidget>("Runs");
         QCOMPARE(runs.topLevelItemCount(), 3);
