@@ -1,1 +1,1 @@
-headway_library(headway_data PUBLIC headway_base PRIVATE headway_hub PkgConfig::Utf8proc)
+headway_library(headway_data PUBLIC headway_base PRIVATE headway_hub PkgConfig::Archive PkgConfig::Utf8proc)

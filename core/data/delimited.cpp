@@ -17,6 +17,7 @@ struct Start {
     char delimiter = ',';
     std::size_t offset = 0;
     std::int64_t line = 0;
+    bool hasHeader = true;
 };
 
 bool isBlank(const std::string& field) {
@@ -39,7 +40,23 @@ std::string delimitersIn(std::string_view line, std::string candidates, const st
     return candidates;
 }
 
-Start findHeader(std::string_view text, const std::vector<Layout>& layouts, Table& table) {
+/// The delimiter that parts the line into two sentences, which no header's names are.
+std::optional<char> delimiterOfPair(std::string_view line) {
+    const auto isSentence = [](const std::string& field) {
+        return trimmed(field).find(' ') != std::string_view::npos;
+    };
+    for (const char delimiter : {'\t', '|', ';', ','}) {
+        const SplitText split = splitFields(line, delimiter, Quoting::Standard, 1);
+        if (!split.records.empty() && split.records.front().fields.size() == 2 &&
+            std::ranges::all_of(split.records.front().fields, isSentence)) {
+            return delimiter;
+        }
+    }
+    return std::nullopt;
+}
+
+Start findHeader(std::string_view text, const std::vector<Layout>& layouts, Table& table,
+                 const Dialect& dialect) {
     std::string delimiters = ",\t;|";
     Tally skipped;
     std::string_view first;
@@ -63,18 +80,39 @@ Start findHeader(std::string_view text, const std::vector<Layout>& layouts, Tabl
         }
         offset += content.size() + 1;
     }
+    if (const auto delimiter = dialect.headerlessPairs ? delimiterOfPair(first) : std::nullopt) {
+        Header header{0, {0, 1}};
+        header.places.resize(layouts.front().size());
+        return {header, *delimiter, 0, 1, false};
+    }
     throw InputError(
         concat(table.source, " has no header that names the needed columns; it starts with ",
                excerpt(first), "."),
         concat("Start it with a line that names these columns: ", describe(layouts), "."));
 }
 
-SplitText splitFrom(const Start& start, std::string_view text, const std::string& source) {
+SplitText splitFrom(const Start& start, std::string_view text, const std::string& source,
+                    const Dialect& dialect) {
     text.remove_prefix(start.offset);
     SplitText split = splitFields(text, start.delimiter, Quoting::Standard, start.line);
     // Many programs write TSV with no quoting at all. One odd quote shows that this one did.
     if (start.delimiter == '\t' && split.firstOddQuote) {
         return splitFields(text, start.delimiter, Quoting::None, start.line);
+    }
+    if (start.delimiter == '\t' && !dialect.unquotedColumn.empty()) {
+        // Two stray quotes can pass for a quoted text that spans rows.
+        SplitText bare = splitFields(text, start.delimiter, Quoting::None, start.line);
+        const std::vector<std::string>& names = bare.records.front().fields;
+        const auto isWhole = [&](const SplitText::Record& record) {
+            return record.fields.size() == names.size() ||
+                   std::ranges::all_of(record.fields, isBlank);
+        };
+        if ((bare.records.size() != split.records.size() &&
+             std::ranges::all_of(bare.records, isWhole)) ||
+            (std::ranges::count(names, dialect.unquotedColumn) > 0 &&
+             text.find("\"\"") == std::string_view::npos)) {
+            return bare;
+        }
     }
     if (split.firstBrokenQuote) {
         throw errorAt(source, *split.firstBrokenQuote, "a quoted text is not closed properly.",
@@ -106,11 +144,13 @@ Row rowOf(SplitText::Record& record, const Header& header, const Layout& layout,
 
 } // namespace
 
-void readDelimited(std::string_view text, const std::vector<Layout>& layouts, Table& table) {
-    const Start start = findHeader(text, layouts, table);
+void readDelimited(std::string_view text, const std::vector<Layout>& layouts, Table& table,
+                   const Dialect& dialect) {
+    const Start start = findHeader(text, layouts, table, dialect);
     table.layout = start.header.layout;
-    SplitText split = splitFrom(start, text, table.source);
-    const std::vector<std::string> names = split.records.front().fields;
+    SplitText split = splitFrom(start, text, table.source, dialect);
+    const std::vector<std::string> names =
+        start.hasHeader ? split.records.front().fields : std::vector<std::string>(2);
     Tally comments;
     for (SplitText::Record& record : split.records) {
         const std::vector<std::string>& fields = record.fields;
@@ -126,8 +166,9 @@ void readDelimited(std::string_view text, const std::vector<Layout>& layouts, Ta
             !std::all_of(fields.begin() + std::ssize(names), fields.end(), isBlank)) {
             throw errorAt(
                 table.source, record.line,
-                concat("the row has ", fields.size(), " cells, but the header has ", names.size(),
-                       "."),
+                concat("the row has ", fields.size(),
+                       start.hasHeader ? " cells, but the header has " : " cells, but a pair has ",
+                       names.size(), "."),
                 concat("Put quotes around a text that has ",
                        start.delimiter == '\t' ? "a tab" : concat("\"", start.delimiter, "\""),
                        " in it."));

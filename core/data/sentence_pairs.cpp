@@ -1,6 +1,7 @@
 #include "core/data/sentence_pairs.h"
 
 #include "core/base/format.h"
+#include "core/data/labels.h"
 #include "core/data/messages.h"
 #include "core/data/table.h"
 
@@ -42,7 +43,7 @@ public:
         if (label.ends_with(".0")) {
             label.resize(label.size() - 2);
         }
-        if (label.empty() || label == "-" || label == "-1" || label == "hidden") {
+        if (isMissingLabel(label) || label == "-" || label == "-1" || label == "hidden") {
             return std::nullopt;
         }
         if (const auto word = words.find(label); word != words.end()) {
@@ -76,14 +77,19 @@ private:
 } // namespace
 
 FilePairs readSentencePairs(std::string_view bytes, const std::string& source) {
-    const Table table = readTable(bytes, source, layouts());
+    const Table table = readTable(bytes, source, layouts(), {true, "sentence1_binary_parse"});
     FilePairs file{.notes = table.notes};
     PairLabels labels(source);
     Tally undecided;
     Tally incomplete;
     for (const Row& row : table.rows) {
+        const bool hasSwaps = row.cells.size() > SwappedPremise;
         const auto text = [&](std::size_t column) {
-            return std::string(trimmed(table.text(row, column)));
+            const std::string_view cell = trimmed(table.text(row, column));
+            // The mark by which an exported CSV keeps a spreadsheet from seeing a formula.
+            const bool marked =
+                hasSwaps && cell.starts_with('\'') && cell.find_first_of("=+-@") == 1;
+            return std::string(cell.substr(marked ? 1 : 0));
         };
         SentencePair pair{text(Premise), text(Hypothesis)};
         if (row.cells[Label].kind != Cell::Kind::Absent) {
@@ -94,7 +100,6 @@ FilePairs readSentencePairs(std::string_view bytes, const std::string& source) {
                 continue;
             }
         }
-        const bool hasSwaps = row.cells.size() > SwappedPremise;
         if (hasSwaps) {
             pair.swappedPremise = text(SwappedPremise);
             pair.swappedHypothesis = text(SwappedHypothesis);

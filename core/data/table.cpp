@@ -34,6 +34,11 @@ const std::string& Table::text(const Row& row, std::size_t column) const {
 
 Table readTable(std::string_view bytes, const std::string& source,
                 const std::vector<Layout>& layouts) {
+    return readTable(bytes, source, layouts, {});
+}
+
+Table readTable(std::string_view bytes, const std::string& source,
+                const std::vector<Layout>& layouts, const Dialect& dialect) {
     Table table{source};
     const std::string text = decodeText(bytes, source, table.notes);
     if (trimmed(text).empty()) {
@@ -42,7 +47,7 @@ Table readTable(std::string_view bytes, const std::string& source,
     if (isJson(trimmed(text), source)) {
         readJsonRecords(text, layouts, table);
     } else {
-        readDelimited(text, layouts, table);
+        readDelimited(text, layouts, table, dialect);
     }
     return table;
 }

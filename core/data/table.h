@@ -55,4 +55,16 @@ struct Table {
 Table readTable(std::string_view bytes, const std::string& source,
                 const std::vector<Layout>& layouts);
 
+/// What one kind of delimited file may do that others may not.
+struct Dialect {
+    /// A file whose first line is two sentences needs no header. They are the first layout's first
+    /// two columns.
+    bool headerlessPairs = false;
+    /// A tab-separated file with a column of this name takes " as an ordinary character, unless a
+    /// program has plainly quoted it since.
+    std::string unquotedColumn;
+};
+Table readTable(std::string_view bytes, const std::string& source,
+                const std::vector<Layout>& layouts, const Dialect& dialect);
+
 } // namespace headway

@@ -55,7 +55,8 @@ struct Lexicon {
     WordSet verbsOrNouns{
         "cry laugh smile scream look sound work walk run ride play dance swim jump fall sleep talk "
         "stand stay move win try pass cross climb cook clean wash use want wait stop start finish "
-        "drive fix pick pull push open hold lift turn change live die sigh shiver blush wonder"};
+        "drive fix pick pull push open hold lift turn change live die sigh shiver blush wonder"
+        " cough sneeze giggle worry suffer promise"};
     WordSet causatives{"make makes made making help helps helped helping see sees saw seen seeing "
                        "hear hears heard hearing watch watches watched watching"};
     WordSet letting{"let lets letting bid bade"};

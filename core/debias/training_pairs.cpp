@@ -3,10 +3,8 @@
 #include "core/base/fingerprint.h"
 #include "core/base/names.h"
 #include "core/data/messages.h"
-#include "core/data/sentence_pairs.h"
-#include "core/data/sources.h"
+#include "core/data/pair_files.h"
 #include "core/debias/swapper.h"
-#include "core/hub/hub_settings.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -30,20 +28,14 @@ public:
         : m_choice(choice), m_progress(progress), m_swapper(wordPairs(choice.words)) {}
 
     void addSource(const std::string& source) {
-        if (const CatalogueEntry* entry = entryNamedBy(source, CatalogueKind::SentencePairs)) {
-            m_titles.push_back(entry->title);
-            m_pairs.credits.push_back(concat(entry->title, ": ", entry->attribution()));
-            addFile(readFromCatalogue(*entry, m_progress), entry->file, entry->title);
-            return;
+        const PairSource loaded = loadPairSource(source, m_progress);
+        m_titles.push_back(loaded.title);
+        if (!loaded.credit.empty()) {
+            m_pairs.credits.push_back(concat(loaded.title, ": ", loaded.credit));
         }
-        const Path path = withHome(source);
-        m_titles.push_back(titleOf(path));
-        std::error_code code;
-        for (const Path& file : std::filesystem::is_directory(path, code)
-                                    ? filesIn(path, tableExtensions())
-                                    : std::vector{path}) {
-            m_progress.step({"Reading " + file.filename().string()});
-            addFile(readFile(file), file.string(), file.filename().string());
+        std::ranges::copy(loaded.notes, std::back_inserter(m_pairs.notes));
+        for (const FilePairs& file : loaded.files) {
+            addFile(file);
         }
     }
 
@@ -71,8 +63,7 @@ public:
     }
 
 private:
-    void addFile(std::string_view bytes, const std::string& source, const std::string& title) {
-        FilePairs file = readSentencePairs(bytes, source);
+    void addFile(const FilePairs& file) {
         m_pairs.counts.read += std::ssize(file.pairs);
         m_pairs.counts.undecided += file.undecided;
         for (std::int64_t i = 0; i < std::ssize(file.pairs); ++i) {
@@ -81,16 +72,7 @@ private:
             }
             addPair(file.pairs[static_cast<std::size_t>(i)]);
         }
-        if (file.pairs.empty()) {
-            file.notes.emplace_back("It has no pairs.");
-        } else if (!file.pairs.front().swappedPremise.empty()) {
-            file.notes.emplace_back("Its own swaps are used, and not the word list.");
-        } else if (!file.pairs.front().label && m_choice.positives != Positives::Dropout) {
-            file.notes.emplace_back("It has no labels, so every pair counts as a positive.");
-        }
-        for (const std::string& note : file.notes) {
-            m_pairs.notes.push_back(concat(title, ": ", note));
-        }
+        std::ranges::copy(file.notes, std::back_inserter(m_pairs.notes));
     }
 
     void addPair(const SentencePair& pair) {

@@ -17,13 +17,16 @@ std::string_view catalogueJson();
 std::string_view starterData();
 std::string_view generalText();
 std::string_view ownPrimer();
+std::string_view starterPairs();
+std::string_view genderData();
 } // namespace embedded
 
 namespace {
 
-constexpr std::array builtIn{std::pair{"starter", &embedded::starterData},
-                             std::pair{"general", &embedded::generalText},
-                             std::pair{"headway", &embedded::ownPrimer}};
+constexpr std::array builtIn{
+    std::pair{"starter", &embedded::starterData}, std::pair{"general", &embedded::generalText},
+    std::pair{"headway", &embedded::ownPrimer}, std::pair{"starter-pairs", &embedded::starterPairs},
+    std::pair{"gender", &embedded::genderData}};
 
 std::vector<CatalogueEntry> parseCatalogue() {
     std::vector<CatalogueEntry> entries;
@@ -59,7 +62,8 @@ std::vector<std::pair<std::string, std::string>> localFilesOf(const CatalogueEnt
 
 std::string offlineChoice(CatalogueKind kind) {
     constexpr std::array choices{"The starter set", "The text \"general\"",
-                                 "The primer \"headway\"", "The built-in judge"};
+                                 "The primer \"headway\"", "The built-in judge",
+                                 "The set \"starter-pairs\""};
     const auto index = static_cast<std::size_t>(kind);
     return concat(index < choices.size() ? choices.at(index) : "A file of your own",
                   " needs no network.");

@@ -253,6 +253,10 @@ private slots:
             if (entry.kind == CatalogueKind::StereoSet) {
                 continue;
             }
+            // Nor does it hold the whole of SNLI.
+            if (entry.name == "snli") {
+                continue;
+            }
             const auto published = test::benchmarkFile(entry.file);
             if (!published) {
                 SKIP_ABSENT(entry.file + " is not under HEADWAY_DATA_DIR.");
