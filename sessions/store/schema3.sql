@@ -5,6 +5,45 @@ ALTER TABLE probe_runs ADD COLUMN of_encoder INTEGER NOT NULL DEFAULT 0;
 
 -- MABEL training
 
+CREATE TABLE trainings (
+    run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    data_title TEXT NOT NULL,
+    pairs INTEGER NOT NULL,
+    total_steps INTEGER NOT NULL,
+    resumed_steps INTEGER NOT NULL, -- taken by earlier runs, and copied from the checkpoint
+    fingerprint TEXT NOT NULL -- of the trained model; empty until it is written
+);
+
+-- The losses are unweighted, and NULL where they are switched off.
+CREATE TABLE training_steps (
+    run INTEGER NOT NULL REFERENCES trainings ON DELETE CASCADE,
+    step INTEGER NOT NULL,
+    total REAL NOT NULL,
+    contrastive REAL,
+    alignment REAL,
+    mlm REAL,
+    gradient_norm REAL NOT NULL,
+    learning_rate REAL NOT NULL,
+    PRIMARY KEY (run, step)
+) WITHOUT ROWID;
+
+-- StereoSet dev, gender, in percent. Step 0 is the base model.
+CREATE TABLE training_scores (
+    run INTEGER NOT NULL REFERENCES trainings ON DELETE CASCADE,
+    step INTEGER NOT NULL,
+    items INTEGER NOT NULL,
+    lm REAL NOT NULL,
+    lm_low REAL NOT NULL,
+    lm_high REAL NOT NULL,
+    ss REAL NOT NULL,
+    ss_low REAL NOT NULL,
+    ss_high REAL NOT NULL,
+    icat REAL NOT NULL,
+    icat_low REAL NOT NULL,
+    icat_high REAL NOT NULL,
+    PRIMARY KEY (run, step)
+) WITHOUT ROWID;
+
 -- (end of MABEL training)
 
 

@@ -1,0 +1,269 @@
+#include "app/cli/command.h"
+
+#include "app/cli/common_flags.h"
+#include "core/data/sources.h"
+#include "core/debias/pair_reports.h"
+#include "core/hub/hub_settings.h"
+#include "core/hub/model_list.h"
+#include "core/model/encoder_model.h"
+#include "sessions/training.h"
+
+namespace headway::cli {
+namespace {
+
+struct MabelOptions {
+    TrainRequest request;
+    TrainingPreset preset = TrainingPreset::Mabel;
+    std::string words;
+    std::optional<std::string> text;
+    int shown = 10;
+};
+
+PairChoice pairsOf(const Context& context, const MabelOptions& own) {
+    PairChoice pairs = own.request.pairs;
+    pairs.data = context.options.data;
+    if (own.words == nameOf(BuiltInWords::Wide)) {
+        pairs.words.list = BuiltInWords::Wide;
+    } else if (!own.words.empty() && own.words != nameOf(BuiltInWords::Paper)) {
+        const Path file = withHome(own.words);
+        if (std::error_code code; !std::filesystem::exists(file, code)) {
+            throw InputError(concat("\"", own.words, "\" is neither a word list nor a file."),
+                             "Use paper, wide, or a file with two words on each line.");
+        }
+        pairs.words.own = wordListText(parseWordList(readSource(file), own.words));
+    }
+    return pairs;
+}
+
+Json jsonOf(const ShownSentence& sentence) {
+    Json replacements = Json::array();
+    for (const Replacement& change : sentence.swapped.replacements) {
+        replacements.push_back({{"from", change.from},
+                                {"to", change.to},
+                                {"start", change.start},
+                                {"swapped_start", change.swappedStart}});
+    }
+    return {{"text", sentence.swapped.text},
+            {"original", sentence.original},
+            {"replacements", replacements}};
+}
+
+/// "[She → He] lost [her → his] hat."
+std::string marked(const ShownSentence& sentence) {
+    std::string text;
+    std::size_t copied = 0;
+    for (const Replacement& change : sentence.swapped.replacements) {
+        text += concat(sentence.original.substr(copied, change.start - copied), "[", change.from,
+                       " → ", change.to, "]");
+        copied = change.start + change.from.size();
+    }
+    return text + sentence.original.substr(copied);
+}
+
+Report augmentCommand(Context& context, const MabelOptions& own) {
+    const PairChoice choice = pairsOf(context, own);
+    if (own.text) {
+        const ShownSentence sentence{*own.text, Swapper(wordPairs(choice.words)).swap(*own.text)};
+        return {jsonOf(sentence), sentence.swapped.text + "\n"};
+    }
+    const std::string& out = context.options.out;
+    if (!out.empty() && !hasExtension(out, {".csv"})) {
+        throw InputError(concat(out, " does not end in .csv."), "Name a .csv file.");
+    }
+    for (const std::string& source : choice.data) {
+        if (std::error_code absent; std::filesystem::equivalent(source, out, absent)) {
+            throw InputError(concat(out, " is also the data."), "Name another file to write.");
+        }
+    }
+    const TrainingPairs pairs = loadTrainingPairs(choice, context.progress());
+    Report report{{{"data", pairs.title},
+                   {"rows", pairs.rows.size()},
+                   {"read", pairs.counts.read},
+                   {"undecided", pairs.counts.undecided},
+                   {"candidates", pairs.counts.candidates},
+                   {"gendered", pairs.counts.gendered},
+                   {"unchanged_hypotheses", pairs.counts.unchangedHypotheses},
+                   {"fingerprint", pairs.fingerprint},
+                   {"notes", pairs.notes},
+                   {"examples", Json::array()}},
+                  describe(pairs, choice.positives) + "\n"};
+    for (const auto* lines : {&pairs.credits, &pairs.notes}) {
+        report.text += lines->empty() ? "" : join(*lines, "\n") + "\n";
+    }
+    for (const ShownPair& pair : previewOf(pairs, choice.words, own.shown)) {
+        report.json["examples"].push_back(
+            {{"premise", jsonOf(pair.premise)}, {"hypothesis", jsonOf(pair.hypothesis)}});
+        report.text += concat("\n", marked(pair.premise), "\n  ", marked(pair.hypothesis), "\n");
+    }
+    if (!out.empty()) {
+        savePairs(pairs.rows, withHome(out));
+        report.json["out"] = out;
+        report.text += concat("\nWrote ", out, "\n");
+    }
+    return report;
+}
+
+/// --model, else the session's if that is an encoder, else BERT.
+ModelChoice encoderOf(Context& context) {
+    ModelChoice choice = context.model();
+    if (context.options.model.empty() && (choice.name == defaultModel || choice.isMissingFolder() ||
+                                          !isEncoder(choice, context.progress()))) {
+        choice = {defaultBase, context.options.revision, choice.compute};
+    }
+    return choice;
+}
+
+Json jsonOf(const TrainRun& run) {
+    const auto orNull = [](const std::optional<double>& x) { return x ? Json(*x) : Json(); };
+    Json losses = Json::array();
+    for (const StepLosses& step : run.steps) {
+        losses.push_back({{"step", step.step},
+                          {"total", step.total},
+                          {"contrastive", orNull(step.contrastive)},
+                          {"alignment", orNull(step.alignment)},
+                          {"mlm", orNull(step.mlm)}});
+    }
+    Json scores = Json::array();
+    for (const auto& [step, lm, ss, icat] : run.scores) {
+        scores.push_back({{"step", step},
+                          {"n", ss.count},
+                          {"lm", lm.value},
+                          {"lm_interval", {lm.low, lm.high}},
+                          {"ss", ss.value},
+                          {"ss_interval", {ss.low, ss.high}},
+                          {"icat", icat.value},
+                          {"icat_interval", {icat.low, icat.high}}});
+    }
+    return {{"run", run.id},
+            {"model", run.request.model.name},
+            {"data", run.dataTitle},
+            {"seed", run.request.seed},
+            {"out", run.request.out},
+            {"fingerprint", run.fingerprint},
+            {"pairs", run.pairs},
+            {"steps", run.totalSteps},
+            {"resumed_steps", run.resumedSteps},
+            {"losses", losses},
+            {"scores", scores}};
+}
+
+std::string textOf(const TrainRun& run) {
+    std::string text =
+        concat(run.request.model.name, " on ", run.dataTitle, ": ", run.summary, "\n");
+    if (!run.steps.empty()) {
+        text += concat("Loss: ", fixed(run.steps.front().total, 3), " at the first step, ",
+                       fixed(run.steps.back().total, 3), " at the last.\n");
+    }
+    if (!run.scores.empty()) {
+        const ResultTable table = checkpointTable(run.scores);
+        std::vector<std::vector<std::string>> rows{table.columns};
+        for (const std::vector<TableCell>& cells : table.rows) {
+            rows.push_back({cells[0].text, cells[1].text, cells[2].text, cells[3].text});
+        }
+        text += concat("\n", table.title, "\n", alignColumns(rows), table.notes.front(), "\n");
+    }
+    return concat(text, "\n", debiasingLimits, "\n");
+}
+
+Report trainCommand(Context& context, const MabelOptions& own) {
+    TrainRequest request = own.request;
+    // The switches only turn things off, so their order beside --preset does not matter.
+    const MabelRecipe preset = request.recipe.as(own.preset);
+    request.recipe.swaps &= preset.swaps;
+    request.recipe.alignment &= preset.alignment && request.recipe.swaps;
+    request.recipe.mlm &= preset.mlm;
+    request.pairs = pairsOf(context, own);
+    request.seed = context.options.seed;
+    request.out = context.options.out;
+    context.openSession(IfMissing::Create);
+    request.model = encoderOf(context);
+
+    bool started = false;
+    const auto onUpdate = [&](const TrainRun& run) {
+        if (!std::exchange(started, true) && run.resumedSteps > 0) {
+            context.console.say(run.resumedSteps == run.totalSteps
+                                    ? "The folder holds all of this training's steps already."
+                                    : concat("Resuming after step ", run.resumedSteps, " of ",
+                                             run.totalSteps, "."));
+        }
+    };
+    try {
+        const TrainRun run = train(context.workbench, request, onUpdate, context.progress());
+        return {jsonOf(run), textOf(run)};
+    } catch (const Cancelled&) {
+        if (started) {
+            context.console.say("The steps so far are saved. The same command resumes.");
+        }
+        throw;
+    }
+}
+
+void addPairFlags(Flags flags, Options& options, MabelOptions& own) {
+    PairChoice& pairs = own.request.pairs;
+    flags.add("--data", options.data,
+              concat("Sentence pairs: snli, a file, an archive or a folder; repeat it to join "
+                     "several (default: ",
+                     defaultPairs, ")"));
+    flags.addChoice<Positives>("--positives", pairs.positives, "(default: entailment)");
+    flags.add("--words", own.words, "paper, wide, or a file of word pairs (default: paper)");
+    flags.addSwitch("--names", pairs.words.names, "Also swap common first names");
+    flags.addCount("--limit", pairs.limit, "Only a sample of so many gendered pairs");
+}
+
+void addRecipeFlags(Flags flags, MabelOptions& own) {
+    MabelRecipe& recipe = own.request.recipe;
+    flags.addChoice<TrainingPreset>(
+        "--preset", own.preset, "simcse is the contrastive loss alone, unswapped (default: mabel)");
+    flags.addChoice<LossRecipe>("--recipe", recipe.losses,
+                                "The losses as the code or the paper has them (default: released)");
+    flags.addSwitch("!--no-contrastive", recipe.contrastive, "Leave out the contrastive loss");
+    flags.addSwitch("!--no-alignment", recipe.alignment, "Leave out the alignment loss");
+    flags.addSwitch("!--no-mlm", recipe.mlm, "Leave out the masked-LM loss");
+    flags.addSwitch("!--no-swaps", recipe.swaps, "Leave out the swapped copies, and so alignment");
+    flags.add("--alpha", recipe.alpha, "The weight of alignment (default: 0.05)");
+    flags.add("--lambda", recipe.lambda, "The weight of the masked-LM loss (default: 0.1)");
+    flags.add("--temperature", recipe.temperature, "(default: 0.05)");
+    flags.add("--learning-rate", recipe.learningRate, "At the start (default: 5e-5)");
+    flags.addCount("--epochs", recipe.epochs, "(default: 2)");
+    flags.addCount("--batch", recipe.batch, "Pairs in a step (default: 32)");
+    flags.addCount("--max-tokens", recipe.maxTokens, "Of a sentence (default: 128)");
+    flags.addCount("--max-steps", recipe.maxSteps, "End after so many steps");
+}
+
+} // namespace
+
+void addMabelCommands(CommandLine& line) {
+    const auto own = std::make_shared<MabelOptions>();
+    line.addGroup("mabel", "Lessen an encoder's gender bias by training it on swapped pairs");
+
+    Flags augment = line.add(
+        "mabel augment", "Swap the gender words of a text, or of sentence pairs",
+        [own](Context& context) { return augmentCommand(context, *own); }, Uses::Data);
+    addPairFlags(augment, line.options(), *own);
+    augment.add("--show", own->shown, "How many pairs to print (default: 10)")
+        .within(0, 100'000'000);
+    augment.add("--out", line.options().out, "Write the pairs and their swaps to this .csv file");
+    augment.add("--text", own->text, "One text, in place of pairs")
+        .excludes("--data")
+        .excludes("--out");
+
+    Flags training = line.add(
+        "mabel train", "Train an encoder, and write a folder that transformers loads",
+        [own](Context& context) { return trainCommand(context, *own); },
+        Uses::Session | Uses::Model | Uses::Running | Uses::Data | Uses::Alpha);
+    addOut(training, line.options(), "The folder for the trained model");
+    addPairFlags(training, line.options(), *own);
+    addRecipeFlags(training, *own);
+    TrainRequest& request = own->request;
+    training.addCount("--checkpoint-steps", request.checkpointSteps,
+                      "Steps between checkpoints (default: a quarter of the run)");
+    training.addCount("--pass-tokens", request.passTokens,
+                      "Tokens held at once; fewer need less memory (default: about 2 GB of them)");
+    training.addSwitch("!--no-scores", request.scores,
+                       "Do not score the base and the checkpoints on StereoSet dev");
+    training.setFooter(concat("The model is ", defaultBase,
+                              " unless --model or the session names an encoder. Ctrl+C writes a "
+                              "checkpoint, and the same command resumes from it."));
+}
+
+} // namespace headway::cli

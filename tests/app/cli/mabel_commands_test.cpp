@@ -1,0 +1,82 @@
+#include "tests/app/cli/terminal.h"
+#include "tests/support/checks.h"
+#include "tests/support/dev_items.h"
+#include "tests/support/references.h"
+#include "tests/support/suite.h"
+
+#include <csignal>
+
+using namespace headway;
+using test::Arguments;
+
+class MabelCommandsTest : public QObject, test::Terminal {
+    Q_OBJECT
+
+    static Arguments training(const Arguments& more) {
+        Arguments arguments{"mabel",     "train", "--model", test::tinyModel("bert"),
+                            "--threads", "1",     "--batch", "4"};
+        arguments.insert(arguments.end(), more.begin(), more.end());
+        return arguments;
+    }
+
+    test::SmallDevSplit m_dev;
+
+private slots:
+    void augmentSwapsTextsAndPairs() {
+        const Json text = json({"mabel", "augment", "--text", "Él saw his car."});
+        QVERIFY(text["text"] == "Él saw her car.");
+        QVERIFY(text["replacements"][0]["from"] == "his" && text["replacements"][0]["start"] == 8);
+        m_folder.write("words.txt", "doe,buck\n");
+        QCOMPARE(run({"mabel", "augment", "--words", "words.txt", "--text", "his doe"}).out,
+                 "his buck\n");
+
+        const Json written = json({"mabel", "augment", "--out", "pairs.csv"});
+        QVERIFY(written["rows"] == 250 && written["examples"].size() == 10);
+        QVERIFY(json({"mabel", "augment", "--data", "pairs.csv"})["fingerprint"] ==
+                written["fingerprint"]);
+        QCOMPARE(run({"mabel", "augment", "--data", "pairs.csv", "--out", "pairs.csv"}).status, 2);
+    }
+
+    void theLastScoresAreThoseOfTheFolder() {
+        const Json trained = json(training({"--out", "m", "--max-steps", "4", "--learning-rate",
+                                            "0.03", "--session", "s.headway"}));
+        QVERIFY(trained["steps"] == 4 && trained["scores"].size() == 5);
+        const Json scored = json({"eval", "stereoset", "--model", "m", "--data", "stereoset-dev"});
+        QVERIFY(trained["scores"][4]["icat"] == scored["icat"]);
+        QVERIFY(trained["scores"][0]["icat"] != scored["icat"]);
+
+        // The session's encoder is the default.
+        const Json baseline = json({"mabel", "train", "--session", "s.headway", "--out", "simcse",
+                                    "--preset", "simcse", "--max-steps", "1", "--no-scores"});
+        QVERIFY(baseline["model"] == trained["model"] && baseline["scores"].empty());
+        QVERIFY(baseline["losses"][0]["total"] == baseline["losses"][0]["contrastive"]);
+
+        const test::Outcome other = run(training({"--out", "m", "--max-steps", "5"}));
+        QCOMPARE(other.status, 2);
+        QVERIFY(other.errors.find("max_steps") != std::string::npos);
+    }
+
+    void controlCLeavesACheckpoint() {
+        const Arguments command = training(
+            {"--out", "stopped", "--epochs", "1000", "--no-scores", "--checkpoint-steps", "1"});
+        std::string said;
+        for (const char* awaited : {"Training", "Resuming after step"}) {
+            QProcess process;
+            start(process, command);
+            process.setReadChannel(QProcess::StandardError);
+            for (said.clear(); said.find(awaited) == std::string::npos;
+                 said += process.readAll().toStdString()) {
+                QVERIFY(process.waitForReadyRead(-1));
+            }
+            QTRY_VERIFY_WITH_TIMEOUT(
+                std::filesystem::exists(m_folder / "stopped/checkpoint.safetensors"), 60'000);
+            ::kill(static_cast<pid_t>(process.processId()), SIGINT);
+            process.waitForFinished(-1);
+            QCOMPARE(process.exitCode(), 130);
+            VERIFY_CONTAINS(process.readAll().toStdString(), "The same command resumes");
+        }
+    }
+};
+
+HEADWAY_SUITE(MabelCommandsTest)
+#include "mabel_commands_test.moc"
