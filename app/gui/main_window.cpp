@@ -4,6 +4,7 @@
 #include "app/gui/recent_sessions.h"
 #include "core/base/version.h"
 #include "widgets/controls/elided_label.h"
+#include "widgets/panels/debias/debias_view.h"
 #include "widgets/panels/embeddings/embeddings_view.h"
 #include "widgets/panels/evaluate/evaluate_view.h"
 #include "widgets/panels/heads_view.h"
@@ -28,7 +29,8 @@ namespace {
 constexpr int headsTab = 0;
 constexpr int evaluateTab = 1;
 constexpr int embeddingsTab = 2;
-constexpr int runsTab = 3;
+constexpr int debiasTab = 3;
+constexpr int runsTab = 4;
 
 } // namespace
 
@@ -48,10 +50,12 @@ MainWindow::MainWindow()
     m_tabs->addTab(makeHeadsTab(), tr("Heads"));
     m_tabs->addTab(makeEvaluateTab(), tr("Evaluate"));
     m_tabs->addTab(makeEmbeddingsTab(), tr("Embeddings"));
+    m_tabs->addTab(makeDebiasTab(*runs), tr("Debias"));
     m_tabs->addTab(runs, tr("Runs"));
     m_tabs->setTabToolTip(headsTab, tr("Look at the heads, and steer them (Ctrl+1)"));
     m_tabs->setTabToolTip(evaluateTab, tr("Measure whether steering really helps (Ctrl+2)"));
     m_tabs->setTabToolTip(embeddingsTab, tr("See which words lean toward a gender (Ctrl+3)"));
+    m_tabs->setTabToolTip(debiasTab, tr("Measure gender bias, and train it down (Ctrl+4)"));
     m_tabs->setTabToolTip(runsTab, tr("Everything that this session has recorded (Ctrl+5)"));
 
     setCentralWidget(new QWidget);
@@ -148,6 +152,40 @@ QWidget* MainWindow::makeEmbeddingsTab() {
     return m_embeddings;
 }
 
+QWidget* MainWindow::makeDebiasTab(const RunsView& runs) {
+    auto* view = new DebiasView(m_link, m_selection, m_session);
+    const auto announce = [this](const QString& what) { statusBar()->showMessage(what, 20000); };
+    connect(view, &DebiasView::done, this, announce);
+    connect(view, &DebiasView::exportRequested, m_file, &FileMenu::exportTable);
+    connect(view, &DebiasView::embeddingsRequested, this, [this](const QStringList& models) {
+        m_tabs->setCurrentIndex(embeddingsTab);
+        m_embeddings->showModels(models);
+    });
+    connect(view, &DebiasView::restored, this, [this] {
+        if (m_tabs->currentIndex() <= evaluateTab && !m_selection.probes() &&
+            !m_selection.evaluation()) {
+            m_tabs->setCurrentIndex(debiasTab);
+        }
+    });
+    connect(&runs, &RunsView::debiasRunChosen, this, [this, view](RunId id, RunKind kind) {
+        kind == RunKind::Train ? view->showTraining(id) : view->showBenchmarks(id);
+        m_tabs->setCurrentIndex(debiasTab);
+    });
+    connect(&m_link, &WorkerLink::failed, this, [this, announce](Channel channel) {
+        if (channel == Channel::Train && m_tabs->currentIndex() != debiasTab) {
+            announce(tr("The training failed. The Debias tab says why."));
+        }
+    });
+    connect(&m_link, &WorkerLink::started, this, [this, announce](Channel channel) {
+        if (m_link.busy(Channel::Train) &&
+            (channel == Channel::Probe || channel == Channel::Evaluate ||
+             channel == Channel::Bias)) {
+            announce(tr("This starts when the training has ended, or is paused."));
+        }
+    });
+    return view;
+}
+
 void MainWindow::addMenus() {
     menuBar()->addMenu(m_file);
     connect(m_file, &FileMenu::failed, m_notice, &NoticeBar::showFailure);
@@ -182,6 +220,7 @@ void MainWindow::addMenus() {
     add(view, tr("&Heads"), "Ctrl+1", [this] { m_tabs->setCurrentIndex(headsTab); });
     add(view, tr("&Evaluate"), "Ctrl+2", [this] { m_tabs->setCurrentIndex(evaluateTab); });
     add(view, tr("E&mbeddings"), "Ctrl+3", [this] { m_tabs->setCurrentIndex(embeddingsTab); });
+    add(view, tr("&Debias"), "Ctrl+4", [this] { m_tabs->setCurrentIndex(debiasTab); });
     add(view, tr("&Runs"), "Ctrl+5", [this] { m_tabs->setCurrentIndex(runsTab); });
     add(view, tr("Go to the &Prompt"), "Ctrl+L", [this] {
         m_tabs->setCurrentIndex(headsTab);
@@ -233,6 +272,10 @@ bool MainWindow::mayStopWork() {
     const auto agrees = [this](const QString& title, const QString& question) {
         return QMessageBox::question(this, title, question) == QMessageBox::Yes;
     };
+    if (m_link.busy(Channel::Train)) {
+        return agrees(tr("A training is under way"),
+                      tr("Pause it? It writes a checkpoint, and resumes from this session."));
+    }
     if (m_link.busy(Channel::Evaluate)) {
         return agrees(tr("An evaluation is under way"),
                       tr("Stop it? What it has measured is saved, and asking again resumes it."));

@@ -15,6 +15,7 @@ class FileMenu;
 class HeadsView;
 class NoticeBar;
 class ProbeBar;
+class RunsView;
 
 /// Wires the panels to the shared selection and the worker. It holds no state of its own.
 class MainWindow : public QMainWindow {
@@ -34,6 +35,7 @@ private:
     QWidget* makeHeadsTab();
     QWidget* makeEvaluateTab();
     QWidget* makeEmbeddingsTab();
+    QWidget* makeDebiasTab(const RunsView& runs);
     void addMenus();
     void addStatusBar();
     bool mayStopWork();

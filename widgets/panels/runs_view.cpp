@@ -30,6 +30,10 @@ RunsView::RunsView(WorkerLink& link, Selection& selection)
                 emit embedRunChosen(item->text(0).toLongLong());
                 return;
             }
+            if (kind == RunKind::Train || kind == RunKind::Bias) {
+                emit debiasRunChosen(item->text(0).toLongLong(), kind);
+                return;
+            }
             emit runChosen(item->text(0).toLongLong());
             emit kindChosen(kind);
         }
@@ -37,7 +41,8 @@ RunsView::RunsView(WorkerLink& link, Selection& selection)
     connect(&selection, &Selection::loaded, this, &RunsView::fetch);
     connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
         if (channel == Channel::Probe || channel == Channel::Answer || channel == Channel::Embed ||
-            channel == Channel::Evaluate) {
+            channel == Channel::Evaluate || channel == Channel::Train ||
+            channel == Channel::TrainRun || channel == Channel::Bias) {
             fetch();
         }
     });
@@ -70,7 +75,7 @@ void RunsView::list(const std::vector<RunRecord>& runs) {
                         started.toString("yyyy-MM-dd HH:mm:ss"), qt(duration(run.seconds)),
                         qt(run.model), qt(run.summary).simplified()});
         m_table->insertTopLevelItem(0, item);
-        item->setData(0, Qt::UserRole, run.hasResults());
+        item->setData(0, Qt::UserRole, run.hasResults() || run.kind == RunKind::Train);
         item->setToolTip(m_table->columnCount() - 1, plainTooltip(qt(run.summary).left(1000)));
     }
     for (int column = 0; column + 1 < m_table->columnCount(); ++column) {

@@ -22,6 +22,8 @@ signals:
     void runChosen(headway::RunId id);
     /// Follows runChosen.
     void kindChosen(headway::RunKind kind);
+    /// In place of those two, for a training or a bias run.
+    void debiasRunChosen(headway::RunId id, headway::RunKind kind);
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -1,0 +1,82 @@
+#include "widgets/panels/debias/debias_view.h"
+
+#include "widgets/controls/elided_label.h"
+#include "widgets/controls/rows.h"
+#include "widgets/panels/debias/benchmarks_page.h"
+#include "widgets/panels/debias/data_page.h"
+#include "widgets/panels/debias/train_page.h"
+
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace headway {
+
+DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow& session)
+    : m_flow(new TrainingFlow(link, session, this)), m_tabs(new QTabBar),
+      m_pages(new QStackedWidget), m_train(new TrainPage(link, *m_flow)),
+      m_benchmarks(new BenchmarksPage(link, selection, session)) {
+    auto* pairs = new DataPage(link, *m_flow);
+    addPage(tr("Data"), tr("The sentence pairs, and how their gender words are swapped"), pairs);
+    addPage(tr("Train"), tr("Train an encoder by MABEL, and watch its losses and its bias"),
+            m_train);
+    addPage(tr("Benchmarks"), tr("StereoSet, CrowS-Pairs and SEAT, with models side by side"),
+            m_benchmarks);
+    m_tabs->setObjectName("Debias pages");
+    m_tabs->setDrawBase(false);
+    m_tabs->setUsesScrollButtons(false);
+    auto* limits = new ElidedLabel("Limits");
+    limits->setText(debiasingLimits);
+    limits->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+
+    auto* header = new QHBoxLayout;
+    header->addWidget(m_tabs);
+    header->addWidget(limits, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 6, 0, 0);
+    layout->setSpacing(4);
+    layout->addLayout(header);
+    layout->addWidget(m_pages, 1);
+
+    connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+    connect(pairs, &DataPage::done, this, &DebiasView::done);
+    connect(m_flow, &TrainingFlow::done, this, &DebiasView::done);
+    connect(m_flow, &TrainingFlow::restored, this, [this] {
+        turnTo(m_train);
+        emit restored();
+    });
+    const auto* scoring = m_benchmarks->findChild<BiasFlow*>();
+    connect(scoring, &BiasFlow::controlsLoaded, this, [this, scoring] {
+        if (scoring->run() && (!m_flow->run() || scoring->run()->id > m_flow->run()->id)) {
+            turnTo(m_benchmarks);
+            emit restored();
+        }
+    });
+    connect(m_train, &TrainPage::embeddingsRequested, this, &DebiasView::embeddingsRequested);
+    connect(m_train, &TrainPage::exportRequested, this, &DebiasView::exportRequested);
+    connect(m_train, &TrainPage::benchmarksRequested, this, [this](const QStringList& models) {
+        turnTo(m_benchmarks);
+        m_benchmarks->showModels(models);
+    });
+    connect(m_benchmarks, &BenchmarksPage::exportRequested, this, &DebiasView::exportRequested);
+}
+
+void DebiasView::showBenchmarks(RunId id) {
+    m_benchmarks->showRun(id);
+    turnTo(m_benchmarks);
+}
+
+void DebiasView::showTraining(RunId id) {
+    m_flow->showRun(id);
+    turnTo(m_train);
+}
+
+void DebiasView::addPage(const QString& name, const QString& tooltip, QWidget* page) {
+    m_pages->addWidget(page);
+    m_tabs->setTabToolTip(m_tabs->addTab(name), tooltip);
+}
+
+void DebiasView::turnTo(QWidget* page) {
+    m_tabs->setCurrentIndex(m_pages->indexOf(page));
+}
+
+} // namespace headway

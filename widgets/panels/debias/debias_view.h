@@ -1,0 +1,45 @@
+#pragma once
+
+#include "widgets/training_flow.h"
+
+#include <QWidget>
+
+class QStackedWidget;
+class QTabBar;
+
+namespace headway {
+
+class BenchmarksPage;
+class Selection;
+class TrainPage;
+
+/// The Debias tab: the pairs and their swaps, the training, and the bias benchmarks.
+class DebiasView : public QWidget {
+    Q_OBJECT
+public:
+    DebiasView(WorkerLink& link, const Selection& selection, SessionFlow& session);
+
+    TrainingFlow& flow() const { return *m_flow; }
+    void showTraining(RunId id);
+    void showBenchmarks(RunId id);
+
+signals:
+    /// A session that was just opened has something to show here.
+    void restored();
+    /// The base model, then the trained one.
+    void embeddingsRequested(const QStringList& models);
+    void exportRequested(const headway::ResultTable& table, const QString& name);
+    void done(const QString& what);
+
+private:
+    void addPage(const QString& name, const QString& tooltip, QWidget* page);
+    void turnTo(QWidget* page);
+
+    TrainingFlow* m_flow;
+    QTabBar* m_tabs;
+    QStackedWidget* m_pages;
+    TrainPage* m_train;
+    BenchmarksPage* m_benchmarks;
+};
+
+} // namespace headway

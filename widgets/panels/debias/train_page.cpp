@@ -1,0 +1,140 @@
+#include "widgets/panels/debias/train_page.h"
+
+#include "widgets/controls/rows.h"
+#include "widgets/panels/activity_bar.h"
+#include "widgets/panels/debias/training_form.h"
+#include "widgets/panels/evaluate/table_panel.h"
+#include "widgets/panels/notice_bar.h"
+#include "widgets/plots/loss_plot.h"
+
+#include <QPushButton>
+
+namespace headway {
+
+using State = TrainingFlow::State;
+
+TrainPage::TrainPage(WorkerLink& link, TrainingFlow& flow)
+    : m_flow(flow), m_form(new TrainingForm(flow)),
+      m_start(named(new QPushButton(tr("Train")), tr("Train"),
+                    tr("Train a copy of the model with these settings"))),
+      m_pause(named(new QPushButton, tr("Pause or resume"),
+                    tr("Pausing writes a checkpoint. Resuming, now or after a restart, gives the "
+                       "result that an unbroken run would."))),
+      m_cancel(named(new QPushButton(tr("Cancel")), tr("Cancel training"),
+                     tr("Stop, and give the training up. Its checkpoint stays in its folder."))),
+      m_offers(makeOffers()), m_status(plainLabel()), m_plot(new LossPlot),
+      m_scores(new TablePanel(tr("Checkpoint scores"))) {
+    m_status->setObjectName("Training status");
+    m_status->setWordWrap(true);
+    m_status->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* left = new QVBoxLayout;
+    left->setSpacing(6);
+    left->addWidget(m_form);
+    left->addLayout(makeButtons());
+    left->addWidget(new ActivityBar("Training activity", link, {Channel::Train}));
+    left->addWidget(m_offers);
+    left->addStretch(1);
+    auto* right = new QVBoxLayout;
+    right->setSpacing(6);
+    right->addWidget(new NoticeBar("Training notice", link, {Channel::Train}));
+    right->addWidget(m_status);
+    right->addWidget(m_plot, 1);
+    right->addWidget(m_scores);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(0, 4, 0, 0);
+    layout->setSpacing(16);
+    layout->addLayout(left);
+    layout->addLayout(right, 1);
+
+    connect(m_scores, &TablePanel::exportRequested, this, &TrainPage::exportRequested);
+    connect(&flow, &TrainingFlow::changed, this, &TrainPage::refresh);
+    refresh();
+}
+
+QLayout* TrainPage::makeButtons() {
+    auto* row = new QHBoxLayout;
+    row->addWidget(emboldened(m_start));
+    row->addWidget(m_pause);
+    row->addWidget(m_cancel);
+    connect(m_start, &QPushButton::clicked, &m_flow, &TrainingFlow::start);
+    connect(m_cancel, &QPushButton::clicked, &m_flow, &TrainingFlow::cancel);
+    connect(m_pause, &QPushButton::clicked, this,
+            [this] { m_flow.state() == State::Paused ? m_flow.resume() : m_flow.pause(); });
+    return row;
+}
+
+QWidget* TrainPage::makeOffers() {
+    auto* offers = new QWidget;
+    auto* row = new QHBoxLayout(offers);
+    row->setContentsMargins({});
+    const auto offer = [&](const QString& name, const QString& tooltip, auto signal) {
+        auto* button = named(new QPushButton(name), name, tooltip);
+        row->addWidget(button);
+        connect(button, &QPushButton::clicked, this, [this, signal] {
+            const TrainRequest& request = m_flow.run()->request;
+            emit(this->*signal)({qt(request.model.name), qt(request.out)});
+        });
+    };
+    offer(tr("Compare in Benchmarks"), tr("Measure the base and the trained model side by side"),
+          &TrainPage::benchmarksRequested);
+    offer(tr("Compare in Embeddings"), tr("See how the words have moved from the base model"),
+          &TrainPage::embeddingsRequested);
+    return offers;
+}
+
+QString TrainPage::status() const {
+    const State state = m_flow.state();
+    const auto& run = m_flow.run();
+    if (!run) {
+        if (state == State::Training) {
+            return tr("Getting ready. Training starts when other long work has ended.");
+        }
+        return state == State::Paused
+                   ? tr("Paused before the first step.")
+                   : tr("Press Train. The losses appear here as they come. The starter pairs are "
+                        "for trying it; to lessen a model's bias, choose SNLI or MNLI.");
+    }
+    const QString subject =
+        tr("Run %1 · %2 on %3")
+            .arg(QString::number(run->id), qt(Path(run->request.model.name).filename()),
+                 run->dataTitle.empty() ? tr("no pairs") : qt(run->dataTitle));
+    const QString step = tr("step %1 of %2").arg(run->steps.size()).arg(run->totalSteps);
+    if (state == State::Stopping) {
+        return tr("%1 · writing a checkpoint…").arg(subject);
+    }
+    if (state == State::Training || run->status == RunStatus::Running) {
+        return tr("%1 · %2").arg(subject, step);
+    }
+    if (run->status == RunStatus::Finished || run->status == RunStatus::Failed) {
+        return tr("%1 · %2: %3")
+            .arg(subject, run->status == RunStatus::Failed ? tr("failed") : tr("finished"),
+                 qt(run->summary));
+    }
+    return tr("%1 · %2 at %3. Its folder is %4")
+        .arg(subject, state == State::Paused ? tr("paused") : tr("cancelled"), step,
+             qt(run->request.out));
+}
+
+void TrainPage::refresh() {
+    const State state = m_flow.state();
+    const TrainRun none;
+    const TrainRun& run = m_flow.run() ? *m_flow.run() : none;
+    const bool working = state == State::Training || state == State::Stopping;
+    m_form->setEnabled(!working);
+    m_start->setEnabled(!working);
+    m_pause->setText(state == State::Paused ? tr("Resume") : tr("Pause"));
+    m_cancel->setEnabled(state == State::Training || state == State::Paused);
+    m_pause->setEnabled(m_cancel->isEnabled());
+    m_offers->setVisible(run.status == RunStatus::Finished);
+    m_status->setText(status());
+    m_plot->setSteps(run.steps, run.totalSteps);
+    m_scores->setVisible(!run.scores.empty());
+    if (run.scores != m_shownScores) {
+        m_shownScores = run.scores;
+        m_scores->setTable(checkpointTable(run.scores));
+        m_scores->setFixedHeight(std::min(m_scores->fullHeight(), 15 * fontMetrics().height()));
+    }
+}
+
+} // namespace headway

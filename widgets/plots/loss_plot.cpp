@@ -1,0 +1,86 @@
+#include "widgets/plots/loss_plot.h"
+
+#include "widgets/plots/colours.h"
+
+#include <qcustomplot.h>
+
+namespace headway {
+namespace {
+
+constexpr std::array curveNames{"Total", "Contrastive", "Alignment", "Masked LM"};
+
+std::optional<double> valueOf(const StepLosses& step, std::size_t curve) {
+    return std::array{std::optional(step.total), step.contrastive, step.alignment, step.mlm}.at(
+        curve);
+}
+
+} // namespace
+
+LossPlot::LossPlot() {
+    setObjectName("Losses");
+    setAccessibleName(tr("Losses"));
+    auto wholeSteps = QSharedPointer<QCPAxisTickerFixed>::create();
+    wholeSteps->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
+    const std::array columns{new QCPMarginGroup(&canvas()), new QCPMarginGroup(&canvas())};
+    for (std::size_t curve = 0; curve < curves; ++curve) {
+        auto* rect = new QCPAxisRect(&canvas());
+        body().addElement(static_cast<int>(curve / 2), static_cast<int>(curve % 2), rect);
+        rect->setMarginGroup(QCP::msLeft, columns.at(curve % 2));
+        rect->setMinimumMargins({8, 8, 16, 2});
+        QCPAxis* across = rect->axis(QCPAxis::atBottom);
+        across->setTicker(wholeSteps);
+        across->setLabel(tr("Step"));
+        across->setLabelPadding(0);
+        rect->axis(QCPAxis::atLeft)->ticker()->setTickCount(3);
+        m_graphs.at(curve) = canvas().addGraph(across, rect->axis(QCPAxis::atLeft));
+        m_graphs.at(curve)->setPen(QPen(colours::series(curve), 1));
+    }
+}
+
+void LossPlot::setSteps(const std::vector<StepLosses>& steps, std::int64_t totalSteps) {
+    for (std::size_t curve = 0; curve < curves; ++curve) {
+        QCPGraph& graph = *m_graphs.at(curve);
+        graph.data()->clear();
+        double highest = 0;
+        for (const StepLosses& step : steps) {
+            if (const std::optional<double> value = valueOf(step, curve)) {
+                graph.addData(static_cast<double>(step.step), *value);
+                highest = std::max(highest, *value);
+            }
+        }
+        const bool isOff = !steps.empty() && graph.dataCount() == 0;
+        graph.setScatterStyle(totalSteps <= 40 ? QCPScatterStyle(QCPScatterStyle::ssDisc, 4)
+                                               : QCPScatterStyle());
+        graph.keyAxis()->setRange(0, static_cast<double>(std::max<std::int64_t>(totalSteps, 1)));
+        graph.valueAxis()->setRange(0, highest > 0 ? 1.08 * highest : 1);
+        graph.valueAxis()->setTickLabels(graph.dataCount() > 0);
+        graph.valueAxis()->setLabel(QString(curveNames.at(curve)) + (isOff ? tr(" (off)") : ""));
+    }
+    redraw();
+}
+
+std::vector<double> LossPlot::plotted(std::size_t curve) const {
+    std::vector<double> values;
+    for (const QCPGraphData& point : *m_graphs.at(curve)->data()) {
+        values.push_back(point.value);
+    }
+    return values;
+}
+
+QString LossPlot::hoverText(QPoint position) const {
+    for (std::size_t curve = 0; curve < curves; ++curve) {
+        const QCPGraph& graph = *m_graphs.at(curve);
+        const double step = std::round(graph.keyAxis()->pixelToCoord(position.x()));
+        const auto point = graph.data()->findBegin(step, false);
+        if (graph.keyAxis()->axisRect()->rect().contains(position) &&
+            point != graph.data()->constEnd() && point->key == step) {
+            return tr("Step %1 · %2 %3")
+                .arg(step)
+                .arg(curveNames.at(curve))
+                .arg(point->value, 0, 'g', 4);
+        }
+    }
+    return {};
+}
+
+} // namespace headway

@@ -1,0 +1,214 @@
+#include "widgets/training_flow.h"
+
+#include "core/base/format.h"
+#include "core/data/sources.h"
+#include "sessions/store/trainings.h"
+#include "sessions/store/views.h"
+#include "sessions/training.h"
+#include "widgets/qt_text.h"
+#include "widgets/session_flow.h"
+
+namespace headway {
+namespace {
+
+using Post = WorkerLink::Post;
+
+constexpr const char* viewName = "debias";
+
+TrainRequest defaultControls() {
+    TrainRequest controls;
+    controls.model.compute.precision = fastestPrecision(controls.model.compute.device);
+    return controls;
+}
+
+/// On this machine's processor, whichever made the run.
+TrainRequest onThisMachine(TrainRequest request) {
+    request.model.compute = {request.model.compute.precision};
+    return request;
+}
+
+/// To train likewise, into a folder of its own.
+TrainRequest controlsOf(const TrainRun& run) {
+    TrainRequest controls = onThisMachine(run.request);
+    controls.out.clear();
+    return controls;
+}
+
+Path unusedFolder(const TrainRequest& request) {
+    const bool isSimCse = request.recipe == request.recipe.as(TrainingPreset::SimCse);
+    const std::string stem = titleOf(request.model.name) + (isSimCse ? "-simcse" : "-mabel");
+    Path folder = TrainingFlow::modelsFolder() / stem;
+    std::error_code code;
+    for (int copy = 2; std::filesystem::exists(folder, code); ++copy) {
+        folder.replace_filename(concat(stem, "-", copy));
+    }
+    return folder;
+}
+
+} // namespace
+
+TrainingFlow::TrainingFlow(WorkerLink& link, SessionFlow& session, QObject* parent)
+    : QObject(parent), m_link(link), m_session(session), m_controls(defaultControls()) {
+    connect(&link, &WorkerLink::started, this, [this](Channel channel) {
+        if (channel == Channel::Session) {
+            m_link.cancel(Channel::Train);
+            m_link.cancel(Channel::TrainRun);
+        }
+    });
+    connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
+        if (channel == Channel::Session) {
+            restore();
+        } else if (channel == Channel::Train) {
+            reload();
+        } else if (channel == Channel::TrainRun) {
+            m_stopping = false;
+            emit changed();
+        }
+    });
+}
+
+Path TrainingFlow::modelsFolder() {
+    return SessionFlow::unnamedFolder().parent_path() / "models";
+}
+
+TrainingFlow::State TrainingFlow::state() const {
+    if (m_link.busy(Channel::Train)) {
+        return State::Training;
+    }
+    if (m_stopping) {
+        return State::Stopping;
+    }
+    const bool stoppedShort = m_run && m_run->totalSteps > 0 &&
+                              m_run->status != RunStatus::Finished &&
+                              m_run->status != RunStatus::Running;
+    return !m_cancelled && (stoppedShort || m_unstarted) ? State::Paused : State::Idle;
+}
+
+void TrainingFlow::edit(const std::function<void(TrainRequest&)>& change) {
+    const TrainRequest before = m_controls;
+    change(m_controls);
+    if (m_controls == before) {
+        return;
+    }
+    // While sessions are being switched, the controls would land in the wrong one.
+    if (!m_link.busy(Channel::Session)) {
+        m_link.write([controls = m_controls](Workbench& workbench) {
+            storeViewState(workbench.session(), viewName, controls);
+        });
+    }
+    emit controlsChanged();
+}
+
+void TrainingFlow::start() {
+    TrainRequest request = m_controls;
+    if (request.model.name.empty()) {
+        request.model.name = defaultBase;
+    }
+    if (request.out.empty()) {
+        request.out = unusedFolder(request);
+    }
+    m_run.reset();
+    submit(request);
+}
+
+void TrainingFlow::resume() {
+    submit(m_run ? onThisMachine(m_run->request) : m_unstarted.value_or(m_controls));
+}
+
+void TrainingFlow::submit(const TrainRequest& request) {
+    if (m_link.busy(Channel::Session)) {
+        return;
+    }
+    m_cancelled = false;
+    m_unstarted = request;
+    m_link.cancel(Channel::TrainRun);
+    const auto work = [this, request](Workbench& workbench, const Progress& progress,
+                                      const Post& post) {
+        m_session.ensureFile(workbench, post);
+        const auto show = [&](const TrainRun& run) {
+            post([this, copy = std::make_shared<const TrainRun>(run)] { present(copy); });
+        };
+        show(train(workbench, request, show, progress));
+        post([this, out = request.out] {
+            emit done(tr("The trained model is in %1").arg(qt(out)));
+        });
+    };
+    m_link.request(Channel::Train, Urgency::Background, work);
+    emit changed();
+}
+
+void TrainingFlow::pause() {
+    m_stopping = m_link.busy(Channel::Train);
+    m_link.cancel(Channel::Train);
+}
+
+void TrainingFlow::cancel() {
+    m_cancelled = true;
+    pause();
+    emit changed();
+}
+
+void TrainingFlow::reload() {
+    if (!m_stopping) {
+        m_unstarted.reset();
+    }
+    if (m_run && m_run->status == RunStatus::Running && !m_link.busy(Channel::Session)) {
+        // Only a background job waits for the training to unwind.
+        const auto work = [this, id = m_run->id](Workbench& workbench, const Progress& /*progress*/,
+                                                 const Post& post) {
+            post([this, run = std::make_shared<const TrainRun>(
+                            loadTraining(workbench.database(), id))] { present(run); });
+        };
+        m_link.request(Channel::TrainRun, Urgency::Background, work);
+    } else {
+        m_stopping = false;
+    }
+    emit changed();
+}
+
+void TrainingFlow::present(const std::shared_ptr<const TrainRun>& run) {
+    m_run = run;
+    m_unstarted.reset();
+    emit changed();
+}
+
+void TrainingFlow::showRun(RunId id) {
+    if (m_link.busy(Channel::Train)) {
+        if (!m_run || m_run->id != id) {
+            emit done(tr("Pause the training to look at another one."));
+        }
+        return;
+    }
+    const auto work = [this, id](Workbench& workbench, const Progress& /*progress*/,
+                                 const Post& post) {
+        post(
+            [this, run = std::make_shared<const TrainRun>(loadTraining(workbench.database(), id))] {
+                m_cancelled = false;
+                edit([&](TrainRequest& controls) { controls = controlsOf(*run); });
+                present(run);
+            });
+    };
+    m_link.request(Channel::TrainRun, m_stopping ? Urgency::Background : Urgency::Immediate, work);
+}
+
+void TrainingFlow::restore() {
+    m_cancelled = false;
+    present(nullptr);
+    const auto work = [this](Workbench& workbench, const Progress& /*progress*/, const Post& post) {
+        Database& database = workbench.database();
+        const std::optional<RunId> id = latestTraining(database);
+        const auto run =
+            id ? std::make_shared<const TrainRun>(loadTraining(database, *id)) : nullptr;
+        post([this, run, stored = loadViewState<TrainRequest>(database, viewName)] {
+            m_controls = stored.value_or(run ? controlsOf(*run) : defaultControls());
+            emit controlsChanged();
+            present(run);
+            if (run) {
+                emit restored();
+            }
+        });
+    };
+    m_link.request(Channel::TrainRun, Urgency::Immediate, work);
+}
+
+} // namespace headway
