@@ -169,7 +169,12 @@ Report neighboursCommand(Context& context, EmbeddingOptions own) {
     EmbedRunPtr run = latestRun(context);
     if (!run || !context.options.models.empty() || !own.labels.empty() ||
         !run->comparison.find(word)) {
-        run = embed(context.workbench, requestOf(context, own, run), context.progress());
+        EmbedRequest request = requestOf(context, own, run);
+        // A script may ask for more words in turn than one map holds.
+        if (request.words.size() > mostTypedTerms) {
+            request.words = own.words;
+        }
+        run = embed(context.workbench, request, context.progress());
     }
     return reportOn(*run, word,
                     findNeighbours(context.workbench, *run, run->comparison.find(word).value(),

@@ -104,7 +104,7 @@ private slots:
         enterWords(user, "<b>x</b>, zeppelin");
         QVERIFY(user.find<QLineEdit>("Words").text().isEmpty());
         QCOMPARE(plotOf(user).content().word, "zeppelin");
-        QCOMPARE(cell(user, 1, 2), "…");
+        QCOMPARE(cell(user, 1, 2), "Press Find neighbours.");
 
         const std::size_t bold = indexOf(user, "<b>x</b>");
         const QRectF label = plotOf(user).labelBoxes(1).at(bold);
@@ -119,6 +119,9 @@ private slots:
         QCOMPARE(plotOf(user).panels()[0].points.size(), 61U);
         user.clickAndName("Export figure", m_folder / "maps.svg");
         VERIFY_CONTAINS(readFile(m_folder / "maps.svg"), "zeppelin");
+
+        user.clickAndName("Export TSV", m_folder.path());
+        VERIFY_CONTAINS(readFile(m_folder / "2-tuned/metadata.tsv"), "zeppelin\ttyped");
 
         user.press(QKeySequence("Ctrl+5"));
         user.wait();

@@ -64,6 +64,7 @@ QWidget* EmbeddingsView::makeEmptyPage() {
     auto* example = named(new QPushButton(tr("Open the example")), tr("Embeddings example"),
                           tr("Look at finished maps. This needs no model and no network"));
     auto* buttons = new QHBoxLayout;
+    buttons->setSpacing(18);
     for (QPushButton* button : {start, example}) {
         button->setMinimumSize(fontMetrics().averageCharWidth() * 26,
                                fontMetrics().height() * 2 + 4);

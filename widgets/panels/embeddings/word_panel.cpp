@@ -99,6 +99,15 @@ void WordPanel::showWord() {
                        !m_link.busy(Channel::Vocabulary));
 
     ResultTable table = neighboursTable(word, readings);
+    for (std::size_t model = 0; model < readings.size(); ++model) {
+        if (readings[model].neighbours.empty() && !m_link.busy(Channel::Neighbours)) {
+            const QString next =
+                m_link.busy(Channel::Vocabulary)
+                    ? tr("Reading the vocabulary, after any training or evaluation under way…")
+                    : tr("Press Find neighbours.");
+            table.rows[model].back() = {next.toStdString()};
+        }
+    }
     // The maps keep their height when a word is selected.
     for (const std::string& label : m_flow.run()->comparison.labels) {
         if (readings.empty()) {
