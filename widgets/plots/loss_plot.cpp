@@ -4,10 +4,14 @@
 
 #include <qcustomplot.h>
 
+#include <bit>
+
 namespace headway {
 namespace {
 
 constexpr std::array curveNames{"Total", "Contrastive", "Alignment", "Masked LM"};
+/// It falls by orders of magnitude, so its axis is logarithmic.
+constexpr std::size_t alignmentCurve = 2;
 
 std::optional<double> valueOf(const StepLosses& step, std::size_t curve) {
     return std::array{std::optional(step.total), step.contrastive, step.alignment, step.mlm}.at(
@@ -35,24 +39,33 @@ LossPlot::LossPlot() {
         m_graphs.at(curve) = canvas().addGraph(across, rect->axis(QCPAxis::atLeft));
         m_graphs.at(curve)->setPen(QPen(colours::series(curve), 1));
     }
+    QCPAxis* falling = m_graphs.at(alignmentCurve)->valueAxis();
+    falling->setScaleType(QCPAxis::stLogarithmic);
+    falling->setTicker(QSharedPointer<QCPAxisTickerLog>::create());
 }
 
 void LossPlot::setSteps(const std::vector<StepLosses>& steps, std::int64_t totalSteps) {
+    // The axis doubles as it fills, so that the start of a long run can be read.
+    const std::int64_t end =
+        std::min(totalSteps, static_cast<std::int64_t>(std::bit_ceil(steps.size() + 16)));
     for (std::size_t curve = 0; curve < curves; ++curve) {
         QCPGraph& graph = *m_graphs.at(curve);
         graph.data()->clear();
         double highest = 0;
+        double lowest = 1;
         for (const StepLosses& step : steps) {
             if (const std::optional<double> value = valueOf(step, curve)) {
                 graph.addData(static_cast<double>(step.step), *value);
                 highest = std::max(highest, *value);
+                lowest = *value > 0 ? std::min(lowest, *value) : lowest;
             }
         }
         const bool isOff = !steps.empty() && graph.dataCount() == 0;
-        graph.setScatterStyle(totalSteps <= 40 ? QCPScatterStyle(QCPScatterStyle::ssDisc, 4)
-                                               : QCPScatterStyle());
-        graph.keyAxis()->setRange(0, static_cast<double>(std::max<std::int64_t>(totalSteps, 1)));
-        graph.valueAxis()->setRange(0, highest > 0 ? 1.08 * highest : 1);
+        graph.setScatterStyle(end <= 40 ? QCPScatterStyle(QCPScatterStyle::ssDisc, 4)
+                                        : QCPScatterStyle());
+        graph.keyAxis()->setRange(0, static_cast<double>(std::max<std::int64_t>(end, 1)));
+        graph.valueAxis()->setRange(curve == alignmentCurve ? std::max(lowest, 1e-12) / 10 : 0,
+                                    highest > 0 ? 1.08 * highest : 1);
         graph.valueAxis()->setTickLabels(graph.dataCount() > 0);
         graph.valueAxis()->setLabel(QString(curveNames.at(curve)) + (isOff ? tr(" (off)") : ""));
     }

@@ -76,8 +76,8 @@ DataPage::DataPage(WorkerLink& link, TrainingFlow& flow)
       m_sentence(named(new QLineEdit, tr("Try a sentence"),
                        tr("Type any sentence to see how it would be swapped"))),
       m_swapped(new QLabel), m_counts(emboldened(plainLabel())),
-      m_preview(named(new QTextBrowser, tr("Preview"), {})) {
-    m_preview->setToolTip({});
+      m_preview(named(new QTextBrowser, tr("Preview"),
+                      tr("Each premise, its hypothesis, and their swaps"))) {
     m_sentence->setPlaceholderText(tr("She gave her brother her old bike."));
     m_swapped->setObjectName("Swapped sentence");
     m_swapped->setTextFormat(Qt::RichText);

@@ -7,6 +7,7 @@
 #include "widgets/panels/notice_bar.h"
 #include "widgets/plots/loss_plot.h"
 
+#include <QApplication>
 #include <QPushButton>
 
 namespace headway {
@@ -121,6 +122,10 @@ void TrainPage::refresh() {
     const TrainRun none;
     const TrainRun& run = m_flow.run() ? *m_flow.run() : none;
     const bool working = state == State::Training || state == State::Stopping;
+    if (working && m_start->isEnabled() && isAncestorOf(QApplication::focusWidget())) {
+        // Else the focus would leave the page with the controls that are disabled.
+        setFocus();
+    }
     m_form->setEnabled(!working);
     m_start->setEnabled(!working);
     m_pause->setText(state == State::Paused ? tr("Resume") : tr("Pause"));

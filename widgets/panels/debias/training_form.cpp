@@ -1,6 +1,8 @@
 #include "widgets/panels/debias/training_form.h"
 
+#include "core/base/names.h"
 #include "widgets/controls/choice_box.h"
+#include "widgets/controls/elided_label.h"
 #include "widgets/controls/rows.h"
 #include "widgets/controls/seed_box.h"
 #include "widgets/panels/debias/pairs_picker.h"
@@ -39,7 +41,7 @@ TrainingForm::TrainingForm(TrainingFlow& flow) : m_flow(flow), m_grid(new QGridL
     m_grid->setColumnStretch(1, 1);
     m_grid->setColumnStretch(3, 1);
     addModel();
-    placeWide(tr("Pairs"), {new PairsPicker(flow)});
+    addPairs();
     addLosses();
     addSchedule();
     addRunning();
@@ -66,6 +68,20 @@ void TrainingForm::addModel() {
         if (model->modelName() != controls.model.name) {
             model->setEditText(qt(controls.model.name));
         }
+    });
+}
+
+void TrainingForm::addPairs() {
+    placeWide(tr("Pairs"), {new PairsPicker(m_flow)});
+    auto* summary = new ElidedLabel("Pair choice");
+    summary->setToolTip(plainTooltip(tr("The Data page sets these")));
+    placeWide({}, {summary});
+    follow([summary](TrainRequest& controls) {
+        const PairChoice& pairs = controls.pairs;
+        summary->setText(qt(concat(nameOf(pairs.positives), " positives · ",
+                                   pairs.words.own.empty() ? nameOf(pairs.words.list) : "own",
+                                   pairs.words.names ? " words and names" : " words",
+                                   pairs.limit > 0 ? concat(" · ", pairs.limit, " pairs") : "")));
     });
 }
 

@@ -20,6 +20,7 @@ private:
     using Setting = std::function<T&(TrainRequest&)>;
 
     void addModel();
+    void addPairs();
     void addLosses();
     void addSchedule();
     void addRunning();
