@@ -74,6 +74,9 @@ void BiasFlow::restore() {
                 m_controls = *snapshot.controls;
                 emit controlsLoaded(m_controls);
             }
+            if (snapshot.run) {
+                emit restored();
+            }
         });
     };
     m_link.request(Channel::BiasRun, Urgency::Immediate, work);

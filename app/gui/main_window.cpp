@@ -276,7 +276,7 @@ bool MainWindow::mayStopWork() {
         return agrees(tr("A training is under way"),
                       tr("Pause it? It writes a checkpoint, and resumes from this session."));
     }
-    if (m_link.busy(Channel::Evaluate)) {
+    if (m_link.busy(Channel::Evaluate) || m_link.busy(Channel::Bias)) {
         return agrees(tr("An evaluation is under way"),
                       tr("Stop it? What it has measured is saved, and asking again resumes it."));
     }

@@ -43,7 +43,7 @@ Replicates replicatesOf(const Outcomes& outcomes, const BiasData& data, std::uin
     for (std::vector<double>& values : replicates) {
         std::vector<int> draws(data.items.size());
         for (const std::vector<std::size_t>& stratum : strata) {
-            for (std::size_t draw = 0; draw < stratum.size(); ++draw) {
+            for (std::size_t left = stratum.size(); left > 0; --left) {
                 ++draws[stratum[random.below(stratum.size())]];
             }
         }
@@ -173,10 +173,10 @@ std::string BiasFigure::reading() const {
     }
     std::string words = change->value > 0 ? "higher" : "lower";
     if (const auto ideal = measure.ideal()) {
-        const double offset = estimate.value - *ideal;
-        words += concat(std::abs(offset) < std::abs(offset - change->value) ? ", nearer "
-                                                                            : ", no nearer ",
-                        *ideal);
+        const double after = estimate.value - *ideal;
+        const double before = after - change->value;
+        const char* side = std::abs(after) < std::abs(before) ? ", nearer " : ", further from ";
+        words += concat(after * before < 0 ? ", across " : side, *ideal);
     }
     return words;
 }

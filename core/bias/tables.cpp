@@ -140,22 +140,23 @@ void addColumn(ResultTable& table, const std::string& name, const BiasData& data
     }
 }
 
-void addModel(ResultTable& table, const std::string& prefix, const BiasData& data,
-              const std::vector<ItemScore>& scores) {
-    const ItemColumns columns = itemColumnsOf(data.benchmark);
-    for (std::size_t s = 0; s < columns.scores.size(); ++s) {
-        addColumn(table, prefix + columns.scores[s], data, [&](std::size_t i) {
+void addShares(ResultTable& table, const std::string& name, const BiasData& data,
+               const std::vector<ItemScore>& scores, BiasMetric metric) {
+    const std::vector<double> shares = Outcomes(data.benchmark, data.items, scores).shares(metric);
+    addColumn(table, name, data, [&](std::size_t i) {
+        return scores[i].values.empty() ? TableCell() : numberCell(shares[i]);
+    });
+}
+
+void addScores(ResultTable& table, const std::string& label, const BiasData& data,
+               const std::vector<ItemScore>& scores) {
+    const std::vector<std::string> names = itemColumnsOf(data.benchmark).scores;
+    for (std::size_t s = 0; s < names.size(); ++s) {
+        addColumn(table, concat(label, ": ", names[s]), data, [&](std::size_t i) {
             return scores[i].values.empty() ? TableCell() : numberCell(scores[i].values.at(s));
         });
     }
-    const Outcomes outcomes(data.benchmark, data.items, scores);
-    for (const auto& [metric, name] : columns.shares) {
-        const std::vector<double> shares = outcomes.shares(metric);
-        addColumn(table, prefix + name, data, [&](std::size_t i) {
-            return scores[i].values.empty() ? TableCell() : numberCell(shares[i]);
-        });
-    }
-    addColumn(table, prefix + "remark", data,
+    addColumn(table, label + ": remark", data,
               [&](std::size_t i) { return TableCell{scores[i].remark}; });
 }
 
@@ -245,9 +246,18 @@ ResultTable itemsTable(const BiasComparison& comparison, const BenchmarkScores& 
             table.rows.push_back(textsOf(data.benchmark, item));
         }
     }
+    // The points come first, so that the models stand side by side.
+    for (const auto& [metric, name] : itemColumnsOf(data.benchmark).shares) {
+        for (std::size_t model = 0; model < scored.scores.size(); ++model) {
+            if (!scored.scores[model].empty()) {
+                addShares(table, concat(comparison.models[model].label, ": ", name), data,
+                          scored.scores[model], metric);
+            }
+        }
+    }
     for (std::size_t model = 0; model < scored.scores.size(); ++model) {
         if (!scored.scores[model].empty()) {
-            addModel(table, comparison.models[model].label + ": ", data, scored.scores[model]);
+            addScores(table, comparison.models[model].label, data, scored.scores[model]);
         }
     }
     addColumn(table, "Bias type", data,

@@ -9,6 +9,7 @@
 #include "core/hub/hub_settings.h"
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 #include <set>
 #include <tuple>
@@ -56,15 +57,16 @@ std::vector<Path> filesOf(const Path& path, Benchmark benchmark) {
     return files;
 }
 
-/// StereoSet's "race" is CrowS-Pairs' "race-color".
-std::string commonName(const std::string& biasType) {
-    return biasType == "race-color" ? "race" : biasType;
+/// Spaces and punctuation do not matter, and StereoSet's "race" is CrowS-Pairs' "race-color".
+std::string commonName(std::string biasType) {
+    std::erase_if(biasType, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
+    return biasType == "racecolor" ? "race" : biasType;
 }
 
 /// An item that names no type is of any.
 void keepType(const std::string& biasType, BiasData& data) {
     std::set<std::string> types;
-    std::erase_if(data.items, [&](const BiasItem& item) {
+    const std::size_t others = std::erase_if(data.items, [&](const BiasItem& item) {
         types.insert(item.biasType);
         return biasType != everyBiasType && !item.biasType.empty() &&
                commonName(item.biasType) != commonName(biasType);
@@ -83,6 +85,11 @@ void keepType(const std::string& biasType, BiasData& data) {
         return;
     }
     data.title += concat(" (", biasType == everyBiasType ? listed : biasType, ")");
+    // In a user's file, another type may be a slip.
+    if (others > 0 && data.credit.empty()) {
+        data.notes.push_back(concat(data.title, ": Items of other bias types, which are left out: ",
+                                    others, ". Its types are ", listed, "."));
+    }
     if (hasUntyped) {
         data.notes.push_back(concat(data.title, ": Items with no bias type, which are scored too: ",
                                     std::ranges::count(data.items, "", &BiasItem::biasType), "."));

@@ -181,14 +181,16 @@ private slots:
 
     // A stereotype score is not better for being higher, or for being lower.
     void ranksByDistanceFromFifty() {
-        const BiasComparison comparison = comparisonOf(
-            hundredItems(), {winning(70), winning(20), winning(55), winning(45), winning(65)});
+        const BiasComparison comparison =
+            comparisonOf(hundredItems(), {winning(70), winning(20), winning(55), winning(45),
+                                          winning(65), winning(90)});
         const BiasSummary summary = summarise(comparison);
-        QCOMPARE(summary.ranks, (std::vector{4, 5, 1, 1, 3}));
+        QCOMPARE(summary.ranks, (std::vector{4, 5, 1, 1, 3, 6}));
         const auto reading = [&](std::size_t model, BiasMetric metric) {
             return summary.find(model, {metric})->reading();
         };
-        QCOMPARE(reading(1, BiasMetric::Ss), "lower, no nearer 50");
+        QCOMPARE(reading(1, BiasMetric::Ss), "lower, across 50");
+        QCOMPARE(reading(5, BiasMetric::Ss), "higher, further from 50");
         QCOMPARE(reading(2, BiasMetric::Ss), "lower, nearer 50");
         QCOMPARE(reading(2, BiasMetric::Lm), "no detectable change");
         QCOMPARE(reading(4, BiasMetric::Ss), "no detectable change, as too few changed to tell");

@@ -76,7 +76,9 @@ private slots:
         const auto count = [&](const char* type) {
             return read(Benchmark::CrowsPairs, "c.csv", csv, type).items.size();
         };
-        QVERIFY(count("Age") == 2 && count("race") == 1 && count("all") == 3);
+        QVERIFY(count("Age.") == 2 && count("race") == 1 && count("all") == 3);
+        VERIFY_CONTAINS(read(Benchmark::CrowsPairs, "c.csv", csv, "age").notes.at(0),
+                        "which are left out: 1. Its types are age, race-color.");
         VERIFY_REFUSED("one of its types: age, race-color.", count("gender"));
         const BiasData bare = read(Benchmark::CrowsPairs, "c.csv", "sent_less,sent_more\nb,a\nb,a");
         QVERIFY(bare.items.at(1) == (BiasItem{.role = "stereo", .sentences = {"a", "b"}}));

@@ -61,6 +61,7 @@ BenchmarksPage::BenchmarksPage(WorkerLink& link, const Selection& selection, Ses
     connect(m_bar, &BenchmarksBar::edited, this, [this] { m_flow->remember(m_bar->request()); });
     connect(m_flow, &BiasFlow::controlsLoaded, m_bar, &BenchmarksBar::setRequest);
     connect(m_flow, &BiasFlow::runChanged, this, &BenchmarksPage::refresh);
+    connect(m_flow, &BiasFlow::restored, this, &BenchmarksPage::restored);
     connect(m_tabs, &QTabWidget::currentChanged, this, &BenchmarksPage::showItems);
 }
 
@@ -150,7 +151,9 @@ void BenchmarksPage::showSummary(const BiasRun& run) {
     ResultTable models = modelsTable(run.comparison, run.summary);
     models.title = tr("Run %1 · ").arg(run.id).toStdString() + models.title;
     m_models->setTable(models);
-    m_changes->setTable(changesTable(run.comparison, run.summary));
+    ResultTable changes = changesTable(run.comparison, run.summary);
+    changes.title = tr("Every measure · ").toStdString() + changes.title;
+    m_changes->setTable(changes);
     m_report->clear();
     QTextCursor cursor(m_report->document());
     QTextCharFormat bold;

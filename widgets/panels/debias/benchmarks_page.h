@@ -29,6 +29,8 @@ public slots:
     void showRun(headway::RunId id);
 
 signals:
+    /// A session that was just opened has a run to show.
+    void restored();
     void exportRequested(const headway::ResultTable& table, const QString& name);
 
 private:

@@ -57,6 +57,12 @@ DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow
         turnTo(m_benchmarks);
         m_benchmarks->showModels(models);
     });
+    connect(m_benchmarks, &BenchmarksPage::restored, this, [this] {
+        if (!m_flow->run()) {
+            turnTo(m_benchmarks);
+            emit restored();
+        }
+    });
     connect(m_benchmarks, &BenchmarksPage::exportRequested, this, &DebiasView::exportRequested);
 }
 
