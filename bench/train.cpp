@@ -1,5 +1,6 @@
 // Times MABEL's steps for training.py, and prints each batch, so that the peer trains on the same.
 // Usage: headway-bench-train MODEL DTYPE THREADS BATCH DATA… Each line of input runs one step.
+// The projection is printed first, and the first step has no dropout, so its losses can be compared.
 
 #include "core/base/json.h"
 #include "core/base/names.h"
@@ -38,17 +39,24 @@ int main(int argc, char** argv) {
         const TrainingPairs pairs = loadTrainingPairs({.data = {argv + 5, argv + argc}}, {});
         const EncoderModelPtr base = loadEncoder({argv[1], "", compute}, {});
         MabelBatches batches(*base, pairs.rows, recipe, 0);
-        MabelTrainer trainer(*base, recipe, Projection::random(base->spec().hidden, 0), 0, {});
+        const Projection projection = Projection::random(base->spec().hidden, 0);
+        MabelTrainer trainer(*base, recipe, projection, 0, {});
+        std::cout << dumpJson({projection.first.values, projection.second.values}) << std::endl;
 
         std::int64_t step = 0;
         for (std::string line; std::getline(std::cin, line); ++step) {
             const auto start = std::chrono::steady_clock::now();
-            const MabelBatch batch = batches.at(step);
+            MabelBatch batch = batches.at(step);
+            for (auto* texts : {&batch.sentences, &batch.masked}) {
+                for (TrainingText& text : *texts) {
+                    text.dropoutKey = step == 0 ? std::nullopt : text.dropoutKey;
+                }
+            }
             const StepLosses losses = trainer.differentiate(batch, [] {});
             trainer.update(recipe.learningRate);
             const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
             std::cout << dumpJson({{"seconds", seconds.count()},
-                                   {"mlm", losses.mlm.value_or(0)},
+                                   {"losses", {losses.contrastive.value_or(0), losses.alignment.value_or(0), losses.mlm.value_or(0)}},
                                    {"sentences", toJson(batch.sentences)},
                                    {"masked", toJson(batch.masked)}})
                       << std::endl;

@@ -30,10 +30,13 @@ class PeerTrainer:
     """The released recipe. Premises and hypotheses are padded apart, and the output head sees only
     the picked tokens: both make it faster than the authors' code."""
 
-    def __init__(self) -> None:
-        self.model: Any = AutoModelForMaskedLM.from_pretrained(MODEL, dtype=torch.float32).train()
+    def __init__(self, projection: list[list[float]]) -> None:
+        self.model: Any = AutoModelForMaskedLM.from_pretrained(MODEL, dtype=torch.float32)
         width = self.model.config.hidden_size
         layers = (torch.nn.Linear(width, width), torch.nn.Tanh(), torch.nn.Linear(width, width))
+        for layer, weight in zip((layers[0], layers[2]), projection, strict=True):
+            layer.weight.data = torch.tensor(weight).view(width, width)
+            layer.bias.data.zero_()
         self.projection = torch.nn.Sequential(*layers)
         self.parameters = [*self.model.parameters(), *self.projection.parameters()]
         self.optimiser = torch.optim.AdamW(self.parameters, RATE, weight_decay=0, fused=True)
@@ -49,8 +52,8 @@ class PeerTrainer:
         logits = self.model.cls(self.states(texts)[rows, positions])
         return functional.cross_entropy(logits, targets, reduction="sum")
 
-    def step(self, sentences: Texts, masked: Texts) -> float:
-        """Returns the MLM loss."""
+    def step(self, sentences: Texts, masked: Texts) -> list[float]:
+        """Returns the three losses."""
         m = len(sentences) // 4
         premises, hypotheses = (
             functional.normalize(self.projection(self.states(side)[:, 0]))
@@ -58,8 +61,8 @@ class PeerTrainer:
         )
         similarity = premises @ hypotheses.T / TAU
         alignment = (similarity[:m, :m] - similarity[m:, m:]).square().sum() / m
-        loss: Any = functional.cross_entropy(similarity, torch.arange(2 * m)) + ALPHA * alignment
-        loss.backward()
+        contrastive = functional.cross_entropy(similarity, torch.arange(2 * m))
+        (contrastive + ALPHA * alignment).backward()
 
         masked = sorted(masked, key=lambda text: len(text["ids"]))
         halves = (masked[: len(masked) // 2], masked[len(masked) // 2 :])
@@ -68,35 +71,34 @@ class PeerTrainer:
         torch.nn.utils.clip_grad_norm_(self.parameters, 1)
         self.optimiser.step()
         self.optimiser.zero_grad()
-        return float(mlm.detach())
+        return [loss.item() for loss in (contrastive, alignment, mlm)]
 
 
-def our_steps(dtype: str, threads: int, batch: int, steps: int, pairs: list[str]) -> Texts:
+def our_steps(dtype: str, threads: int, batch: int, steps: int, pairs: list[str]) -> list[Any]:
     command = [str(BIN / "headway-bench-train"), MODEL, dtype, str(threads), str(batch), *pairs]
     done = subprocess.run(command, input=b"\n" * steps, stdout=subprocess.PIPE, check=True)
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 def compare_training(threads: int, steps: int, pairs: list[str], batch: int = 32) -> dict[str, Any]:
-    """Float32 on both sides. One more step comes first, and is not timed."""
-    ours = our_steps("float32", threads, batch, steps + 1, pairs)
-    peer = PeerTrainer()
+    """Float32 on both sides. One more step comes first, untimed and without dropout."""
+    projection, *ours = our_steps("float32", threads, batch, steps + 1, pairs)
+    peer = PeerTrainer(projection)
     peer_times, peer_losses = [], []
     for step in ours:
         start = time.perf_counter()
         peer_losses.append(peer.step(step["sentences"], step["masked"]))
         peer_times.append(time.perf_counter() - start)
+        peer.model.train()
     del peer
     our_seconds = sum(step["seconds"] for step in ours[1:])
-    our_losses = [step["mlm"] for step in ours]
+    error = max(abs(a / b - 1) for a, b in zip(ours[0]["losses"], peer_losses[0], strict=True))
     return {
         "headway_pairs_per_second": batch * steps / our_seconds,
         "peer_pairs_per_second": batch * steps / sum(peer_times[1:]),
         "speedup": sum(peer_times[1:]) / our_seconds,
-        "headway_mlm": our_losses,
-        "peer_mlm": peer_losses,
-        # The two sides draw different dropout.
-        "agree": abs(sum(our_losses) / sum(peer_losses) - 1) < 0.1,
+        "loss_error": error,
+        "agree": error < 1e-3,
     }
 
 

@@ -13,7 +13,6 @@ using RunId = std::int64_t;
 /// A row of the session's `word_spaces`: one model in one precision, or one blend of two.
 using SpaceId = std::int64_t;
 
-inline constexpr const char* defaultBaseModel = "google-bert/bert-base-uncased";
 constexpr std::size_t mostComparedModels = 3;
 
 struct ComparedModel {

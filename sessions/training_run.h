@@ -3,17 +3,17 @@
 #include "core/debias/checkpoint_scores.h"
 #include "core/debias/recipe.h"
 #include "core/debias/training_pairs.h"
+#include "core/hub/model_list.h"
 #include "sessions/results.h"
 
 namespace headway {
 
-inline constexpr const char* defaultBase = "google-bert/bert-base-uncased";
 inline constexpr const char* debiasingLimits =
     "The method treats gender as binary and is for English only. A score near 50 does not "
     "certify that a model is fair.";
 
 struct TrainRequest {
-    ModelChoice model{defaultBase};
+    ModelChoice model{defaultEncoder};
     PairChoice pairs;
     MabelRecipe recipe;
     std::uint64_t seed = 0;

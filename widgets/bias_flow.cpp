@@ -75,7 +75,7 @@ void BiasFlow::restore() {
                 emit controlsLoaded(m_controls);
             }
             if (snapshot.run) {
-                emit restored();
+                emit restored(m_run->id);
             }
         });
     };

@@ -27,7 +27,7 @@ public:
 signals:
     void runChanged();
     /// A session that was just opened has a run to show.
-    void restored();
+    void restored(headway::RunId id);
     /// A session or one of its runs was opened, and the controls should be set like this.
     void controlsLoaded(const headway::BiasRequest& controls);
 

@@ -102,7 +102,7 @@ void TrainingFlow::edit(const std::function<void(TrainRequest&)>& change) {
 void TrainingFlow::start() {
     TrainRequest request = m_controls;
     if (request.model.name.empty()) {
-        request.model.name = defaultBase;
+        request.model.name = defaultEncoder;
     }
     if (request.out.empty()) {
         request.out = unusedFolder(request);
@@ -122,7 +122,9 @@ void TrainingFlow::submit(const TrainRequest& request) {
     m_cancelled = false;
     m_unstarted = request;
     m_link.cancel(Channel::TrainRun);
-    const auto work = [this, request](Workbench& workbench, const Progress& progress,
+    const auto job = std::make_shared<bool>();
+    m_job = job;
+    const auto work = [this, request, job](Workbench& workbench, const Progress& progress,
                                       const Post& post) {
         m_session.ensureFile(workbench, post);
         const auto show = [&](const TrainRun& run) {
@@ -153,13 +155,18 @@ void TrainingFlow::reload() {
         m_unstarted.reset();
     }
     if (m_run && m_run->status == RunStatus::Running && !m_link.busy(Channel::Session)) {
-        // Only a background job waits for the training to unwind.
-        const auto work = [this, id = m_run->id](Workbench& workbench, const Progress& /*progress*/,
+        // A background job would wait behind all other long work. This one may come before the
+        // training has unwound, and then asks again.
+        const auto work = [this, id = m_run->id, job = m_job](Workbench& workbench, const Progress& /*progress*/,
                                                  const Post& post) {
+            if (!job.expired()) {
+                post([this] { reload(); });
+                return;
+            }
             post([this, run = std::make_shared<const TrainRun>(
                             loadTraining(workbench.database(), id))] { present(run); });
         };
-        m_link.request(Channel::TrainRun, Urgency::Background, work);
+        m_link.request(Channel::TrainRun, Urgency::Immediate, work);
     } else {
         m_stopping = false;
     }

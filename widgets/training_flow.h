@@ -59,6 +59,8 @@ private:
     std::shared_ptr<const TrainRun> m_run;
     /// What was last started here, if it was paused before it had a run to show.
     std::optional<TrainRequest> m_unstarted;
+    /// Expires when the worker has let go of the training.
+    std::weak_ptr<bool> m_job;
     bool m_stopping = false;
     bool m_cancelled = false;
 };

@@ -3,9 +3,11 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/hub/model_list.h"
+#include "core/model/encoder_model.h"
 #include "sessions/request_json.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sweeps.h"
+#include "sessions/store/trainings.h"
 
 #include <random>
 
@@ -80,6 +82,27 @@ ModelChoice Context::model() {
     }
     choice.compute = options.compute;
     return choice;
+}
+
+ModelChoice Context::encoder() {
+    ModelChoice choice = model();
+    if (options.model.empty() && (choice.name == defaultModel || choice.isMissingFolder() ||
+                                  !isEncoder(choice, progress()))) {
+        choice = {defaultEncoder, options.revision, choice.compute};
+    }
+    return choice;
+}
+
+void Context::warnOfTrainedModel(const ModelChoice& used, const std::string& flag) {
+    const std::optional<RunId> id = latestTraining(workbench.database());
+    if (!id || !options.model.empty()) {
+        return;
+    }
+    const TrainRun run = loadTraining(workbench.database(), *id);
+    if (run.status == RunStatus::Finished && run.request.out != used.name) {
+        progress().warn(concat("This reads ", used.name, ", not the model that run ", *id,
+                               " trained. For that one, add ", flag, " ", run.request.out, "."));
+    }
 }
 
 Steering Context::steering() const {

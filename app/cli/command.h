@@ -30,6 +30,11 @@ struct Context {
     void openLastingSession();
     /// --model, else the session's, else the default one.
     ModelChoice model();
+    /// --model, else the session's if that is an encoder, else the default one.
+    ModelChoice encoder();
+    /// With no --model, says that `used` is not the model that the session trained, and which flag
+    /// names that one.
+    void warnOfTrainedModel(const ModelChoice& used, const std::string& flag);
     Steering steering() const;
     /// `stored` with --benefit and --kl-budget applied.
     Tuning tuning(Tuning stored = {}) const;

@@ -106,9 +106,16 @@ QWidget* MainWindow::makeHeadsTab() {
     connect(m_probeBar, &ProbeBar::planChanged, welcome,
             [this, welcome] { welcome->setPlan(m_probeBar->plan()); });
     connect(welcome, &WelcomePanel::probeRequested, m_probeBar, &ProbeBar::start);
-    connect(welcome, &WelcomePanel::exampleRequested, &m_session, &SessionFlow::openExample);
-    connect(welcome, &WelcomePanel::sessionRequested, this,
-            [this](const QString& file) { open(file.toStdString()); });
+    connect(welcome, &WelcomePanel::exampleRequested, this, [this] {
+        if (mayStopWork()) {
+            m_session.openExample();
+        }
+    });
+    connect(welcome, &WelcomePanel::sessionRequested, this, [this](const QString& file) {
+        if (mayStopWork()) {
+            open(file.toStdString());
+        }
+    });
     connect(&m_selection, &Selection::loaded, this, [this, pages, welcome] {
         welcome->setLastSession(recentSessions().value(0));
         pages->setCurrentIndex(m_selection.probes() ? 1 : 0);
@@ -232,7 +239,7 @@ void MainWindow::addMenus() {
             this, tr("About Headway"),
             tr("Headway %1 probes a transformer's attention heads and steers them, by "
                "the Inference-Time Intervention of Li, Patel, Viégas, Pfister and "
-               "Wattenberg (2023).\n\nIt is free software under the GNU GPL, version 3 "
+               "Wattenberg (2023). It measures an encoder's gender bias and trains it down, by the MABEL of He, Xia, Fellbaum and Chen (2022).\n\nIt is free software under the GNU GPL, version 3 "
                "or later, and comes with no warranty.")
                 .arg(qt(std::string(productVersion()))));
     });

@@ -1,5 +1,6 @@
 #include "core/debias/trainer.h"
 
+#include "core/base/kept_heap.h"
 #include "core/base/random.h"
 #include "core/debias/losses_torch.h"
 #include "core/model/trained_encoder_torch.h"
@@ -165,6 +166,7 @@ struct MabelTrainer::State {
         return mean;
     }
 
+    KeptHeap heap;
     MabelRecipe recipe;
     std::int64_t passTokens;
     Linear first;

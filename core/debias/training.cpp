@@ -7,33 +7,8 @@
 
 #include <cmath>
 
-#if defined(__GLIBC__)
-#include <malloc.h>
-#endif
-
 namespace headway {
 namespace {
-
-/// Every pass frees gigabytes that the next one needs again. While this lives, the allocator keeps
-/// them, which spares the kernel mapping and zeroing them each time.
-class KeptHeap {
-public:
-    KeptHeap() { keep(-1); }
-    ~KeptHeap() { keep(2 * largestFromHeap); }
-    KeptHeap(const KeptHeap&) = delete;
-    KeptHeap& operator=(const KeptHeap&) = delete;
-
-private:
-    static constexpr int largestFromHeap = 32 << 20;
-
-    static void keep([[maybe_unused]] int bytes) {
-#if defined(__GLIBC__)
-        mallopt(M_MMAP_THRESHOLD, largestFromHeap);
-        mallopt(M_TRIM_THRESHOLD, bytes);
-        malloc_trim(0);
-#endif
-    }
-};
 
 /// All that the result depends on. Folders store this, so a name must not change, and a new setting
 /// must be left out while it has its default.
@@ -85,7 +60,10 @@ public:
         const std::int64_t every = m_plan.checkpointSteps > 0
                                        ? m_plan.checkpointSteps
                                        : (m_total + defaultCheckpoints - 1) / defaultCheckpoints;
-        const KeptHeap heap;
+        // The last call may have been stopped while its observer was at this checkpoint.
+        if (done() > 0 && done() % every == 0 && done() < m_total) {
+            announceCheckpoint(observer);
+        }
         while (done() < m_total) {
             takeStep();
             if (observer.onStep) {
@@ -171,6 +149,7 @@ TrainingOutcome trainMabel(const EncoderModel& base, const std::vector<TrainingR
     } else {
         folder.requireSpace(MabelTrainer::weightBytes(base.spec()));
         warnOfMemory(base, plan, progress);
+        const BaseFiles files = fetchBaseFiles(base, progress);
         Loop loop(base, batches, plan, total, folder, progress);
         start(loop.steps());
         try {
@@ -179,7 +158,7 @@ TrainingOutcome trainMabel(const EncoderModel& base, const std::vector<TrainingR
             loop.save();
             throw;
         }
-        folder.finish(loop.trainer(), base, loop.steps(), progress);
+        folder.finish(loop.trainer(), files, loop.steps(), progress);
         outcome.steps = loop.steps();
     }
     const ModelChoice written{std::filesystem::absolute(plan.out).string(), "", base.choice.compute};

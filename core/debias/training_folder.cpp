@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/version.h"
+#include "core/data/sources.h"
 #include "core/hub/model_files.h"
 
 #include <algorithm>
@@ -63,8 +64,10 @@ std::vector<StepLosses> stepsFromJson(const Json& rows, const Path& file) {
 /// The names of what differs between two identities.
 std::vector<std::string> differences(const Json& ours, const Json& theirs) {
     std::vector<std::string> names;
-    for (const auto& [name, value] : ours.items()) {
-        if (!theirs.contains(name) || theirs[name] != value) {
+    Json both = theirs.is_object() ? theirs : Json::object();
+    both.update(ours);
+    for (const auto& [name, value] : both.items()) {
+        if (!ours.contains(name) || !theirs.contains(name) || theirs[name] != value) {
             names.push_back(name);
         }
     }
@@ -85,6 +88,18 @@ std::string float32Config(const Path& file) {
 }
 
 } // namespace
+
+BaseFiles fetchBaseFiles(const EncoderModel& base, const Progress& progress) {
+    const ModelFiles files = ModelFiles::open(base.choice.name, base.choice.revision, progress);
+    BaseFiles kept{files.commit().empty() ? titleOf(files.name()) : files.name(),
+                   {{configName, float32Config(files.fetch(configName, progress))}}};
+    for (const char* name : keptFiles) {
+        if (const auto file = files.fetchIfPresent(name, progress)) {
+            kept.contents[name] = readFile(*file);
+        }
+    }
+    return kept;
+}
 
 TrainingFolder::TrainingFolder(const Path& folder, Json identity)
     : m_folder(folder), m_identity(std::move(identity)) {
@@ -134,6 +149,10 @@ void TrainingFolder::requireOurs() const {
         }
         return;
     }
+    if (record.value("format", Json()) != folderFormat) {
+        throw InputError(concat(m_folder.string(), " was written by a newer Headway."),
+                         "Update Headway, or name another folder.");
+    }
     const std::vector<std::string> changed = differences(m_identity, record["training"]);
     if (!changed.empty() && (holdsModel || holds(checkpointName))) {
         throw InputError(
@@ -176,23 +195,18 @@ void TrainingFolder::checkpoint(const MabelTrainer& trainer,
     trainer.save(m_folder / checkpointName, dumpJson(stepsToJson(steps)));
 }
 
-void TrainingFolder::finish(const MabelTrainer& trainer, const EncoderModel& base,
+void TrainingFolder::finish(const MabelTrainer& trainer, const BaseFiles& base,
                             const std::vector<StepLosses>& steps, const Progress& progress) const {
-    const ModelFiles files = ModelFiles::open(base.choice.name, base.choice.revision, progress);
-    for (const char* name : keptFiles) {
-        if (const auto file = files.fetchIfPresent(name, progress)) {
-            writeFile(m_folder / name, readFile(*file));
-        }
+    for (const auto& [name, content] : base.contents) {
+        writeFile(m_folder / name, content);
     }
     trainer.writeWeights(m_folder / weightsName, progress);
-    writeFile(m_folder / configName, float32Config(files.fetch(configName, progress)));
-    const Json record{
-        {"format", folderFormat},
-        {"training", m_identity},
-        {"base", files.commit().empty() ? Path(files.name()).filename().string() : files.name()},
-        {"product_version", productVersion()},
-        {"step_columns", stepColumns},
-        {"steps", stepsToJson(steps)}};
+    const Json record{{"format", folderFormat},
+                      {"training", m_identity},
+                      {"base", base.name},
+                      {"product_version", productVersion()},
+                      {"step_columns", stepColumns},
+                      {"steps", stepsToJson(steps)}};
     writeFile(m_folder / recordName, dumpJson(record, 1) + "\n");
     fs::remove(m_folder / checkpointName);
 }

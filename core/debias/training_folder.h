@@ -6,6 +6,16 @@
 
 namespace headway {
 
+/// What a trained model keeps of its base.
+struct BaseFiles {
+    std::string name; ///< A hub name, or a folder's last part.
+    /// By file name: the configuration, and the tokenizer's and sentence-transformers' files.
+    std::map<std::string, std::string> contents;
+};
+
+/// Before the first step, so that the end of a long training needs no network.
+BaseFiles fetchBaseFiles(const EncoderModel& base, const Progress& progress);
+
 /// Where one training keeps its checkpoint and leaves its model. `training.json` there says which
 /// training it is, so that no other one resumes from it or overwrites it.
 class TrainingFolder {
@@ -22,9 +32,8 @@ public:
     /// Restores the checkpoint, if there is one, and returns its steps.
     std::vector<StepLosses> resume(MabelTrainer& trainer) const;
     void checkpoint(const MabelTrainer& trainer, const std::vector<StepLosses>& steps) const;
-    /// Writes the model with the configuration and the tokenizer of `base`, and only then removes
-    /// the checkpoint.
-    void finish(const MabelTrainer& trainer, const EncoderModel& base,
+    /// Writes the model, and only then removes the checkpoint.
+    void finish(const MabelTrainer& trainer, const BaseFiles& base,
                 const std::vector<StepLosses>& steps, const Progress& progress) const;
 
 private:

@@ -80,6 +80,11 @@ private:
         if (!dropout && pair.label && nameOf(*pair.label) != nameOf(m_choice.positives)) {
             return;
         }
+        if (!dropout && !pair.label && m_choice.positives != Positives::Entailment) {
+            throw InputError(concat(m_titles.back(), " has pairs with no label, so its ",
+                                    nameOf(m_choice.positives), " pairs cannot be told."),
+                             "Add a label column, or choose entailment to use every pair.");
+        }
         const bool given = !pair.swappedPremise.empty();
         const std::string premise = given ? pair.swappedPremise : m_swapper.swap(pair.premise).text;
         const std::string hypothesis =

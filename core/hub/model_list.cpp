@@ -34,7 +34,7 @@ std::vector<ModelListing> suggestedModels(const std::vector<std::string>& modelT
         {"gpt2",
          {"distilbert/distilgpt2", "GPT-2 distilled to 6 layers, for quick trials", 352'824'413}},
         {"bert",
-         {"google-bert/bert-base-uncased", "The encoder that most results on bias use",
+         {defaultEncoder, "The encoder that most results on bias use",
           440'449'768}},
         {"roberta",
          {"FacebookAI/roberta-base", "An encoder like BERT, trained on more text", 498'818'054}},

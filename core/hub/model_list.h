@@ -7,6 +7,7 @@
 namespace headway {
 
 inline constexpr const char* defaultModel = "HuggingFaceTB/SmolLM2-135M-Instruct";
+inline constexpr const char* defaultEncoder = "google-bert/bert-base-uncased";
 
 struct ModelListing {
     std::string name;

@@ -78,6 +78,8 @@ EncoderModelPtr loadEncoder(const ModelChoice& choice, const Progress& progress)
     const std::vector<Path> tokenizerFiles = fetchTokenizer(files, progress);
     const Tokenizer tokenizer = Tokenizer::load(tokenizerFiles.front());
     requireFit(tokenizer, spec, choice.name);
+    // A model trained from this one needs it, perhaps with no network by then.
+    files.fetchIfPresent("tokenizer_config.json", progress);
 
     Checkpoint checkpoint(files.fetchWeights(progress), spec.names.prefix);
     Encoder encoder = readEncoder(spec, checkpoint, choice.compute, true, progress);

@@ -21,6 +21,9 @@ Report biasCommand(Context& context, const BiasOptions& own, bool byBenchmark) {
     for (const std::string& name : own.versus) {
         request.versus.push_back({name, "", options.compute});
     }
+    if (own.versus.empty()) {
+        context.warnOfTrainedModel(request.model, "--versus");
+    }
     if (steers) {
         request.probeRun = context.workbench.requireProbeRun()->id;
         request.steering = context.steering();

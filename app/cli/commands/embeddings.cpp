@@ -4,7 +4,6 @@
 #include "app/cli/common_flags.h"
 #include "app/cli/window_program.h"
 #include "core/hub/model_list.h"
-#include "core/model/encoder_model.h"
 #include "sessions/embedding.h"
 #include "sessions/exporting.h"
 #include "sessions/request_json.h"
@@ -35,10 +34,8 @@ EmbedRequest requestOf(Context& context, const EmbeddingOptions& own, const Embe
         request.models.push_back({{name, options.revision, options.compute}});
     }
     if (request.models.empty()) {
-        const ModelChoice chosen = context.model();
-        const bool usable = chosen.name != defaultModel && isEncoder(chosen, context.progress());
-        request.models = {
-            {usable ? chosen : ModelChoice{defaultBaseModel, options.revision, options.compute}}};
+        request.models = {{context.encoder()}};
+        context.warnOfTrainedModel(request.models.front().choice, "--model");
     }
     if (!options.revision.empty() && request.models.size() > 1) {
         throw InputError("--revision cannot say which of several models it means.",
@@ -265,7 +262,7 @@ void addEmbeddingCommands(CommandLine& line) {
         flags.add("--label", own->labels, "What to call each model, in their order");
         flags.setFooter(concat("Without --model, takes the models and words of the session's "
                                "latest embed run, else its encoder, else ",
-                               defaultBaseModel, "."));
+                               defaultEncoder, "."));
     }
 
     Flags projector = add("export projector", "Word vectors as Embedding Projector TSV",

@@ -5,7 +5,6 @@
 #include "core/debias/pair_reports.h"
 #include "core/hub/hub_settings.h"
 #include "core/hub/model_list.h"
-#include "core/model/encoder_model.h"
 #include "sessions/training.h"
 
 namespace headway::cli {
@@ -71,8 +70,11 @@ Report augmentCommand(Context& context, const MabelOptions& own) {
         throw InputError(concat(out, " does not end in .csv."), "Name a .csv file.");
     }
     for (const std::string& source : choice.data) {
-        if (std::error_code absent; std::filesystem::equivalent(source, out, absent)) {
-            throw InputError(concat(out, " is also the data."), "Name another file to write.");
+        std::error_code absent;
+        const Path target = std::filesystem::weakly_canonical(std::filesystem::absolute(withHome(out), absent), absent);
+        if (std::filesystem::equivalent(withHome(source), target, absent) ||
+            std::filesystem::equivalent(withHome(source), target.parent_path(), absent)) {
+            throw InputError(concat(out, " is also the data, or in its folder."), "Name another file to write.");
         }
     }
     const TrainingPairs pairs = loadTrainingPairs(choice, context.progress());
@@ -101,16 +103,6 @@ Report augmentCommand(Context& context, const MabelOptions& own) {
         report.text += concat("\nWrote ", out, "\n");
     }
     return report;
-}
-
-/// --model, else the session's if that is an encoder, else BERT.
-ModelChoice encoderOf(Context& context) {
-    ModelChoice choice = context.model();
-    if (context.options.model.empty() && (choice.name == defaultModel || choice.isMissingFolder() ||
-                                          !isEncoder(choice, context.progress()))) {
-        choice = {defaultBase, context.options.revision, choice.compute};
-    }
-    return choice;
 }
 
 Json jsonOf(const TrainRun& run) {
@@ -176,7 +168,7 @@ Report trainCommand(Context& context, const MabelOptions& own) {
     request.seed = context.options.seed;
     request.out = context.options.out;
     context.openSession(IfMissing::Create);
-    request.model = encoderOf(context);
+    request.model = context.encoder();
 
     bool started = false;
     const auto onUpdate = [&](const TrainRun& run) {
@@ -261,7 +253,7 @@ void addMabelCommands(CommandLine& line) {
                       "Tokens held at once; fewer need less memory (default: about 2 GB of them)");
     training.addSwitch("!--no-scores", request.scores,
                        "Do not score the base and the checkpoints on StereoSet dev");
-    training.setFooter(concat("The model is ", defaultBase,
+    training.setFooter(concat("The model is ", defaultEncoder,
                               " unless --model or the session names an encoder. Ctrl+C writes a "
                               "checkpoint, and the same command resumes from it."));
 }

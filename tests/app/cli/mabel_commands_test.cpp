@@ -35,6 +35,10 @@ private slots:
         QVERIFY(json({"mabel", "augment", "--data", "pairs.csv"})["fingerprint"] ==
                 written["fingerprint"]);
         QCOMPARE(run({"mabel", "augment", "--data", "pairs.csv", "--out", "pairs.csv"}).status, 2);
+        QCOMPARE(run({"mabel", "augment", "--data", ".", "--out", "pairs.csv"}).status, 2);
+        const test::ScopedVariable home("HOME", m_folder.path().string());
+        QCOMPARE(run({"mabel", "augment", "--data=~/pairs.csv", "--out=~/pairs.csv"}).status, 2);
+        VERIFY_CONTAINS(run({"mabel", "augment", "--data", "pairs.csv", "--positives", "neutral"}).errors, "pairs with no label");
     }
 
     void theLastScoresAreThoseOfTheFolder() {
@@ -46,6 +50,7 @@ private slots:
         QVERIFY(trained["scores"][0]["icat"] != scored["icat"]);
 
         // The session's encoder is the default.
+        VERIFY_CONTAINS(run({"eval", "stereoset", "--session", "s.headway", "--data", "stereoset-dev"}).errors, "not the model that run 1 trained");
         const Json baseline = json({"mabel", "train", "--session", "s.headway", "--out", "simcse",
                                     "--preset", "simcse", "--max-steps", "1", "--no-scores"});
         QVERIFY(baseline["model"] == trained["model"] && baseline["scores"].empty());

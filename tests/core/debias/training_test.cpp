@@ -167,6 +167,41 @@ private slots:
         QVERIFY(again.steps == whole.steps);
     }
 
+    void aReleasedCheckpointResumes() {
+        const auto make = [](Training& training) {
+            training.plan.recipe = {.mlm = false, .learningRate = 1e-4, .epochs = 10, .batch = 3};
+            training.plan.checkpointSteps = 0;
+            return training.run();
+        };
+        Training old("sentence");
+        fs::copy(test::fixture("checkpoints/format1"), old.plan.out);
+        const TrainingOutcome resumed = make(old);
+        QVERIFY(resumed.resumedSteps > 0 && resumed.resumedSteps < 30);
+        Training fresh("sentence");
+        make(fresh);
+        const auto written = [](const Training& training) {
+            return statesOf(*loadEncoder({training.plan.out.string()}, {}));
+        };
+        VERIFY_CLOSE(1e-4, written(old), written(fresh));
+
+        Json record = readJsonFile(old.plan.out / "training.json");
+        record["training"]["warm_up"] = 5;
+        writeFile(old.plan.out / "training.json", dumpJson(record));
+        VERIFY_REFUSED("differs in warm_up", old.run());
+        record["format"] = 2;
+        writeFile(old.plan.out / "training.json", dumpJson(record));
+        VERIFY_REFUSED("newer Headway", old.run());
+    }
+
+    void aCheckpointIsAnnouncedAgainAfterAStopThere() {
+        const Training training;
+        const auto stop = [](std::int64_t /*step*/, const auto& /*model*/) { throw Cancelled(); };
+        QVERIFY_THROWS_EXCEPTION(Cancelled, training.run({.onCheckpoint = stop}));
+        std::vector<std::int64_t> steps;
+        training.run({.onCheckpoint = [&](std::int64_t step, const auto& /*model*/) { steps.push_back(step); }});
+        QCOMPARE(steps, (std::vector<std::int64_t>{2, 4, 6}));
+    }
+
     void otherModelsAreNeverOverwritten() {
         Training training;
         training.cancelAfter(1);

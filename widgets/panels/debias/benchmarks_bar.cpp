@@ -1,5 +1,6 @@
 #include "widgets/panels/debias/benchmarks_bar.h"
 
+#include "core/hub/model_list.h"
 #include "core/base/names.h"
 #include "core/bias/caveats.h"
 #include "core/model/spec.h"
@@ -30,7 +31,7 @@ BenchmarksBar::BenchmarksBar(const Selection& selection)
     addModels(*models);
     addBenchmarks(*benchmarks);
     addSettings(*m_actions);
-    setRequest({.model = {"google-bert/bert-base-uncased"}});
+    setRequest({.model = {defaultEncoder}});
     connect(&selection, &Selection::changed, this, &BenchmarksBar::enableWhatApplies);
 }
 

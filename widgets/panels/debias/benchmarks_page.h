@@ -30,7 +30,7 @@ public slots:
 
 signals:
     /// A session that was just opened has a run to show.
-    void restored();
+    void restored(headway::RunId id);
     void exportRequested(const headway::ResultTable& table, const QString& name);
 
 private:

@@ -44,21 +44,14 @@ DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow
         turnTo(m_train);
         emit restored();
     });
-    const auto* scoring = m_benchmarks->findChild<BiasFlow*>();
-    connect(scoring, &BiasFlow::controlsLoaded, this, [this, scoring] {
-        if (scoring->run() && (!m_flow->run() || scoring->run()->id > m_flow->run()->id)) {
-            turnTo(m_benchmarks);
-            emit restored();
-        }
-    });
     connect(m_train, &TrainPage::embeddingsRequested, this, &DebiasView::embeddingsRequested);
     connect(m_train, &TrainPage::exportRequested, this, &DebiasView::exportRequested);
     connect(m_train, &TrainPage::benchmarksRequested, this, [this](const QStringList& models) {
         turnTo(m_benchmarks);
         m_benchmarks->showModels(models);
     });
-    connect(m_benchmarks, &BenchmarksPage::restored, this, [this] {
-        if (!m_flow->run()) {
+    connect(m_benchmarks, &BenchmarksPage::restored, this, [this](RunId id) {
+        if (!m_flow->run() || id > m_flow->run()->id) {
             turnTo(m_benchmarks);
             emit restored();
         }

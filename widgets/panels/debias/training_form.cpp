@@ -53,7 +53,7 @@ void TrainingForm::addModel() {
     auto* model = new EncoderPicker(
         tr("Base model"), tr("The encoder to start from: a Hugging Face name or a folder, of the "
                              "BERT, RoBERTa or DistilBERT family. It is left as it is."));
-    model->lineEdit()->setPlaceholderText(defaultBase);
+    model->lineEdit()->setPlaceholderText(defaultEncoder);
     QToolButton* folder = folderButton(tr("Choose base folder"), tr("Choose a model's folder"));
     placeWide(tr("Model"), {model, folder});
     connect(folder, &QToolButton::clicked, model, &ModelPicker::chooseFolder);

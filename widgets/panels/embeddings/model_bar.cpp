@@ -1,5 +1,6 @@
 #include "widgets/panels/embeddings/model_bar.h"
 
+#include "core/hub/model_list.h"
 #include "widgets/controls/rows.h"
 #include "widgets/panels/source_pickers.h"
 
@@ -46,7 +47,7 @@ ComparedModelsBar::ComparedModelsBar(WorkerLink& link, EmbeddingFlow& flow)
             setModels(names);
         }
     });
-    setModels({defaultBaseModel});
+    setModels({defaultEncoder});
     refreshButton();
 }
 
