@@ -19,13 +19,26 @@ std::string maskTextOf(const Tokenizer& tokenizer) {
     return {};
 }
 
-/// Tables are often padded a little past the vocabulary; more than that is another model's.
-void requireFit(const Tokenizer& tokenizer, const ModelSpec& spec, const std::string& name) {
-    constexpr int mostPadding = 1024;
+/// Tables are often padded a little past the vocabulary; more than that is another model's. So is a
+/// tokenizer that pads with another id than the configuration names.
+void requireFit(const Tokenizer& tokenizer, const ModelSpec& spec, const Json& config,
+                const std::string& name) {
+    const std::string remedy =
+        "Put the tokenizer that the model was trained with beside its weights.";
+    const int mostPadding = std::max(64, spec.vocabulary / 20);
     if (tokenizer.size() > spec.vocabulary || tokenizer.size() + mostPadding < spec.vocabulary) {
         throw InputError(concat("The tokenizer of ", name, " has ", tokenizer.size(),
                                 " tokens, but its weights are for ", spec.vocabulary, "."),
-                         "Put the tokenizer that the model was trained with beside its weights.");
+                         remedy);
+    }
+    // Many good models leave this option at a wrong default, so the kind must be wrong too.
+    const Json named = config.value("pad_token_id", Json());
+    const bool wantsAngles = spec.encoder->firstPosition > 0;
+    const auto foreign = tokenizer.find(wantsAngles ? "[PAD]" : "<pad>");
+    if (foreign && !tokenizer.find(wantsAngles ? "<pad>" : "[PAD]") && named.is_number() && named != *foreign) {
+        throw InputError(concat("The tokenizer of ", name, " pads with token ", *foreign,
+                                ", but its config.json says ", named.dump(), "."),
+                         remedy);
     }
 }
 
