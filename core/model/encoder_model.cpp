@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/fingerprint.h"
 #include "core/base/format.h"
+#include "core/base/json.h"
 #include "core/hub/tokenizer_files.h"
 #include "core/model/encoder_weights_torch.h"
 #include "core/model/model_text.h"
@@ -35,7 +36,8 @@ void requireFit(const Tokenizer& tokenizer, const ModelSpec& spec, const Json& c
     const Json named = config.value("pad_token_id", Json());
     const bool wantsAngles = spec.encoder->firstPosition > 0;
     const auto foreign = tokenizer.find(wantsAngles ? "[PAD]" : "<pad>");
-    if (foreign && !tokenizer.find(wantsAngles ? "<pad>" : "[PAD]") && named.is_number() && named != *foreign) {
+    if (foreign && !tokenizer.find(wantsAngles ? "<pad>" : "[PAD]") && named.is_number() &&
+        named != *foreign) {
         throw InputError(concat("The tokenizer of ", name, " pads with token ", *foreign,
                                 ", but its config.json says ", named.dump(), "."),
                          remedy);
@@ -69,7 +71,8 @@ TokenId EncoderModel::requireMaskedHead(const std::string& purpose) const {
                                 encoder.hasMaskedHead() ? "mask token" : "masked-LM head",
                                 ", which ", purpose, " needs."),
                          "Choose a model that was saved with that head, such as "
-                         "google-bert/bert-base-uncased.");
+                         "google-bert/bert-base-uncased. SEAT, the embeddings, and training with "
+                         "the MLM loss off (--no-mlm) need none.");
     }
     return *tokenizer.find(maskText);
 }
@@ -90,7 +93,7 @@ EncoderModelPtr loadEncoder(const ModelChoice& choice, const Progress& progress)
     }
     const std::vector<Path> tokenizerFiles = fetchTokenizer(files, progress);
     const Tokenizer tokenizer = Tokenizer::load(tokenizerFiles.front());
-    requireFit(tokenizer, spec, choice.name);
+    requireFit(tokenizer, spec, readJsonFile(config), choice.name);
     // A model trained from this one needs it, perhaps with no network by then.
     files.fetchIfPresent("tokenizer_config.json", progress);
 

@@ -65,6 +65,7 @@ void ScatterPanel::refresh() {
     const ViewState& view = m_selection.view();
     const HeadId head = m_selection.head();
     const std::vector<HeadId> steered = steeredHeads(view.steering, *run);
+    m_steered->setVisible(!run->ofEncoder);
     m_steered->setChecked(std::find(steered.begin(), steered.end(), head) != steered.end());
     m_axes->setCurrentIndex(static_cast<int>(view.axes));
     if (const std::tuple wanted{run, head, view.axes}; wanted != m_wanted) {

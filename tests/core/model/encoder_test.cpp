@@ -21,8 +21,8 @@ EncoderModelPtr load(const std::string& name, Precision precision = Precision::F
         {"real-roberta", "FacebookAI/roberta-base"},
         {"real-distilbert", "distilbert/distilbert-base-uncased"},
         {"real-sentence", "sentence-transformers/all-MiniLM-L6-v2"}};
-    return loadEncoder({real.contains(name) ? real.at(name) : test::tinyModel(name), "", {precision}},
-                       {});
+    return loadEncoder(
+        {real.contains(name) ? real.at(name) : test::tinyModel(name), "", {precision}}, {});
 }
 
 EncoderResult readWhole(const EncoderModel& model, const TokenIds& ids) {
@@ -42,8 +42,8 @@ std::string changedCopy(const test::ScratchFolder& scratch, const std::string& n
     return scratch.path().string();
 }
 
-const std::vector<TokenIds> mixedTexts{{2, 90, 91, 92, 3}, {2, 40, 3},         {2, 93, 94, 95, 3},
-                                       {2, 40, 3},         {2, 7, 8, 9, 10, 3}};
+const std::vector<TokenIds> mixedTexts{
+    {2, 90, 91, 92, 3}, {2, 40, 3}, {2, 93, 94, 95, 3}, {2, 40, 3}, {2, 7, 8, 9, 10, 3}};
 
 } // namespace
 
@@ -136,8 +136,9 @@ private slots:
 
     void aModelBlendedWithItselfIsItself() {
         const auto model = load("bert");
-        VERIFY_CLOSE(1e-6, readWhole(*blendEncoders(*model, *model, 0.3, {}), mixedTexts[0]).states.values,
-                     readWhole(*model, mixedTexts[0]).states.values);
+        VERIFY_CLOSE(
+            1e-6, readWhole(*blendEncoders(*model, *model, 0.3, {}), mixedTexts[0]).states.values,
+            readWhole(*model, mixedTexts[0]).states.values);
         VERIFY_REFUSED("cannot be blended", blendEncoders(*model, *load("sentence"), 0.5, {}));
     }
 
@@ -149,14 +150,30 @@ private slots:
         VERIFY_REFUSED("holds 128", load("roberta")->encode(std::string(600, '#'), "The text"));
     }
 
+    void anotherFamilysTokenizerIsRefused() {
+        for (const auto& [weights, words] : {std::pair("bert", "roberta"), {"roberta", "bert"}}) {
+            const test::ScratchFolder scratch;
+            std::filesystem::copy(test::tinyModel(weights), scratch.path());
+            scratch.write("tokenizer.json", readFile(test::tinyModel(words) + "/tokenizer.json"));
+            VERIFY_REFUSED("pads with token", loadEncoder({scratch.path().string()}, {}));
+        }
+    }
+
     void badConfigurationsAreRefused_data() {
         QTest::addColumn<QString>("change");
         QTest::addColumn<QString>("message");
-        QTest::newRow("small table") << R"({"vocab_size": 300})" << "has 500 tokens, but its weights are for 300";
-        QTest::newRow("large table") << R"({"vocab_size": 30522})" << "are for 30522";
-        QTest::newRow("positions") << R"({"position_embedding_type": "relative_key"})" << "relative_key";
-        QTest::newRow("decoder") << R"({"is_decoder": true})" << "is_decoder";
-        QTest::newRow("dropout") << R"({"hidden_dropout_prob": 1})" << "hidden_dropout_prob";
+        QTest::newRow("small table") << R"({"vocab_size": 300})"
+                                     << "has 500 tokens, but its weights are for 300";
+        QTest::newRow("large table") << R"({"vocab_size": 30522})"
+                                     << "are for 30522";
+        QTest::newRow("cut tokenizer") << R"({"vocab_size": 700})"
+                                       << "are for 700";
+        QTest::newRow("positions") << R"({"position_embedding_type": "relative_key"})"
+                                   << "relative_key";
+        QTest::newRow("decoder") << R"({"is_decoder": true})"
+                                 << "is_decoder";
+        QTest::newRow("dropout") << R"({"hidden_dropout_prob": 1})"
+                                 << "hidden_dropout_prob";
     }
     void badConfigurationsAreRefused() {
         QFETCH(QString, change);
