@@ -5,6 +5,7 @@
 #include "core/data/sources.h"
 #include "core/model/encoder_model.h"
 #include "core/model/language_model.h"
+#include "sessions/model_labels.h"
 #include "sessions/probing.h"
 #include "sessions/remembered.h"
 #include "sessions/request_json.h"
@@ -239,14 +240,13 @@ private:
     }
 
     std::string labelFor(const ScoredModel& model) const {
-        const std::string plain =
-            Path(model.name).filename().string() + (model.steering.empty() ? "" : ", steered");
-        std::string label = plain;
-        for (int twin = 2; std::ranges::count(m_comparison.models, label, &ScoredModel::label) > 0;
-             ++twin) {
-            label = concat(plain, " (", twin, ")");
+        std::vector<std::string> taken;
+        taken.reserve(m_comparison.models.size());
+        for (const ScoredModel& earlier : m_comparison.models) {
+            taken.push_back(earlier.label);
         }
-        return label;
+        return unusedLabel(shortModelName(model.name) + (model.steering.empty() ? "" : ", steered"),
+                           taken);
     }
 
     void add(Scorer scorer) {

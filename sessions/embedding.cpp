@@ -6,9 +6,10 @@
 #include "core/data/messages.h"
 #include "core/embed/word_vectors.h"
 #include "core/model/encoder_model.h"
+#include "sessions/model_labels.h"
+#include "sessions/request_json.h"
 #include "sessions/store/embeddings.h"
 #include "sessions/store/runs.h"
-#include "sessions/store/views.h"
 #include "sessions/store/word_spaces.h"
 
 #include <algorithm>
@@ -22,7 +23,6 @@ constexpr std::string_view recipe = "mean states 1";
 /// Its vector is the origin that a space's other vectors are stored from.
 constexpr const char* plainWord = "thing";
 constexpr std::int64_t wordsPerBlock = 128;
-constexpr const char* viewName = "embeddings";
 
 using Texts = std::vector<std::string>;
 
@@ -43,14 +43,10 @@ std::string keyOf(const ComparedModel& model) {
 /// Equal labels are numbered.
 void nameModels(std::vector<ComparedModel>& models) {
     Texts labels;
-    for (const ComparedModel& model : models) {
-        const Path name = Path(model.choice.name).lexically_normal();
-        const Path last = name.has_filename() ? name.filename() : name.parent_path().filename();
-        labels.push_back(model.label.empty() ? last.string() : model.label);
-    }
-    for (std::size_t i = 0; i < models.size(); ++i) {
-        const bool repeated = std::count(labels.begin(), labels.end(), labels[i]) > 1;
-        models[i].label = repeated ? concat(labels[i], " (", i + 1, ")") : labels[i];
+    for (ComparedModel& model : models) {
+        model.label = unusedLabel(
+            model.label.empty() ? shortModelName(model.choice.name) : model.label, labels);
+        labels.push_back(model.label);
     }
 }
 
@@ -124,9 +120,44 @@ std::optional<SpaceId> completeSpace(Workbench& workbench, const ComparedModel& 
                                                                               : std::nullopt;
 }
 
+/// The typed terms that some model lacks tokens for, for one warning about them all.
+class UnknownTerms {
+public:
+    void look(const EncoderModel& model, const std::string& label, const Terms& terms,
+              const Texts& unread) {
+        for (const Term& term : terms) {
+            if (term.group == WordGroup::Typed && std::ranges::count(unread, term.text) > 0 &&
+                holdsUnknownToken(model, term.text)) {
+                addOnce(m_labels, label);
+                addOnce(m_texts, term.text);
+            }
+        }
+    }
+
+    void report(const Progress& progress) const {
+        Texts notes;
+        noteByName(concat("Words whose place on the map means little, since ",
+                          join(m_labels, " or "), " has no tokens for a part of them"),
+                   m_texts, notes);
+        for (const std::string& note : notes) {
+            progress.warn(note);
+        }
+    }
+
+private:
+    static void addOnce(Texts& texts, const std::string& text) {
+        if (std::ranges::count(texts, text) == 0) {
+            texts.push_back(text);
+        }
+    }
+
+    Texts m_labels;
+    Texts m_texts;
+};
+
 /// Fills in what loading the model tells.
 SpaceId readModel(Workbench& workbench, ComparedModel& model, const Terms& terms,
-                  const Progress& progress) {
+                  UnknownTerms& unknown, const Progress& progress) {
     if (const auto space = completeSpace(workbench, model, textsOf(terms))) {
         return *space;
     }
@@ -138,12 +169,8 @@ SpaceId readModel(Workbench& workbench, ComparedModel& model, const Terms& terms
     model.choice.compute.threads = threads;
     model.fingerprint = loaded->fingerprint;
     const SpaceId space = spaceFor(workbench, *loaded, {keyOf(model)}, model.label, progress);
-    for (const Term& term : terms) {
-        if (term.group == WordGroup::Typed && holdsUnknownToken(*loaded, term.text)) {
-            progress.warn(concat(model.label, " has no tokens for some of ", excerpt(term.text),
-                                 ", so its place on the map means little."));
-        }
-    }
+    unknown.look(*loaded, model.label, terms,
+                 wordsMissing(workbench.database(), space, textsOf(terms)));
     readWords(workbench, *loaded, space, textsOf(terms), "Reading the words with " + model.label,
               progress);
     return space;
@@ -180,13 +207,15 @@ EmbedRunPtr embedAndRecord(Workbench& workbench, EmbedRun run, RunRecorder& reco
                     [](const ComparedModel& model) { return model.fingerprint.empty(); })) {
         workbench.forgetFolderModel();
     }
+    UnknownTerms unknown;
     for (ComparedModel& model : models) {
-        const SpaceId space = readModel(workbench, model, terms, progress);
+        const SpaceId space = readModel(workbench, model, terms, unknown, progress);
         if (std::find(run.spaces.begin(), run.spaces.end(), space) != run.spaces.end()) {
             progress.warn(model.label + " has the same weights as a model before it.");
         }
         run.spaces.push_back(space);
     }
+    unknown.report(progress);
     loadComparison(workbench.database(), run);
     describe(recorder.record(), run.request);
     run.id =
@@ -329,26 +358,6 @@ std::vector<TermReading> findNeighbours(Workbench& workbench, const EmbedRun& ru
         }
     }
     return readings;
-}
-
-EmbeddingSnapshot takeEmbeddingSnapshot(Workbench& workbench) {
-    Database& database = workbench.database();
-    EmbeddingSnapshot snapshot{
-        loadViewState<EmbeddingView>(database, viewName).value_or(EmbeddingView())};
-    EmbeddingView& view = snapshot.view;
-    const std::optional<RunId> latest = latestEmbedRun(database);
-    if (view.run && findRun(database, *view.run) && latest <= view.newestSeenRun) {
-        snapshot.run = loadEmbedRun(database, *view.run);
-    } else if (latest) {
-        snapshot.run = loadEmbedRun(database, *latest);
-        view.startOn(*snapshot.run);
-    }
-    return snapshot;
-}
-
-void rememberEmbeddingView(Workbench& workbench, EmbeddingView view) {
-    view.newestSeenRun = latestEmbedRun(workbench.database()).value_or(0);
-    storeViewState(workbench.session(), viewName, view);
 }
 
 EmbedRunPtr requireEmbedRun(Workbench& workbench, std::optional<RunId> id) {

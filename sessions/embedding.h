@@ -32,15 +32,6 @@ std::vector<TermReading> findNeighbours(Workbench& workbench, const EmbedRun& ru
                                         std::optional<int> layer, std::size_t count,
                                         const Progress& progress);
 
-struct EmbeddingSnapshot {
-    EmbeddingView view;
-    EmbedRunPtr run; ///< Null if there is none to show.
-};
-
-/// The view as the window left it, or on the latest run if that is newer.
-EmbeddingSnapshot takeEmbeddingSnapshot(Workbench& workbench);
-/// Does nothing if the session cannot be written.
-void rememberEmbeddingView(Workbench& workbench, EmbeddingView view);
 /// The given run, else the latest. Throws InputError if there is none.
 EmbedRunPtr requireEmbedRun(Workbench& workbench, std::optional<RunId> id);
 

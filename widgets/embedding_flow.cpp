@@ -1,6 +1,7 @@
 #include "widgets/embedding_flow.h"
 
 #include "sessions/embedding.h"
+#include "sessions/embedding_snapshot.h"
 #include "widgets/session_flow.h"
 
 #include <algorithm>
@@ -30,6 +31,9 @@ EmbeddingFlow::EmbeddingFlow(WorkerLink& link, SessionFlow& session, QObject* pa
     connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
         if (channel == Channel::Session) {
             restore();
+        } else if (channel == Channel::Embed && m_view.blend != 100) {
+            // The blends lack any new word, and the request stopped their reading.
+            m_rest.start();
         }
     });
 }
@@ -45,10 +49,11 @@ bool EmbeddingFlow::canRefineBlend() const {
 }
 
 void EmbeddingFlow::stop() {
-    m_rest.stop();
     for (const Channel channel : modelChannels) {
         m_link.cancel(channel);
     }
+    // Last, since the end of an Embed request starts it.
+    m_rest.stop();
 }
 
 void EmbeddingFlow::restore() {
@@ -114,7 +119,6 @@ void EmbeddingFlow::addWords(const std::vector<std::string>& words) {
         run->spaces == m_run->spaces ? present(run) : turnTo(run);
         remember();
         emit wordsAdded();
-        refineBlend();
     };
     const auto onShow = [this](const std::string& word) { return m_run->comparison.find(word); };
     if (std::all_of(words.begin(), words.end(), onShow)) {

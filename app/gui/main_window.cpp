@@ -239,7 +239,9 @@ void MainWindow::addMenus() {
             this, tr("About Headway"),
             tr("Headway %1 probes a transformer's attention heads and steers them, by "
                "the Inference-Time Intervention of Li, Patel, Viégas, Pfister and "
-               "Wattenberg (2023). It measures an encoder's gender bias and trains it down, by the MABEL of He, Xia, Fellbaum and Chen (2022).\n\nIt is free software under the GNU GPL, version 3 "
+               "Wattenberg (2023). It measures an encoder's gender bias and trains it down, by the "
+               "MABEL of He, Xia, Fellbaum and Chen (2022).\n\nIt is free software under the GNU "
+               "GPL, version 3 "
                "or later, and comes with no warranty.")
                 .arg(qt(std::string(productVersion()))));
     });
@@ -249,6 +251,10 @@ void MainWindow::addStatusBar() {
     auto* credit = new ElidedLabel("Credit");
     auto* place = new ElidedLabel("Session file");
     place->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    // A message hides the credit, and is drawn in the room that it leaves.
+    QSizePolicy keepsRoom = credit->sizePolicy();
+    keepsRoom.setRetainSizeWhenHidden(true);
+    credit->setSizePolicy(keepsRoom);
     statusBar()->setContentsMargins(6, 0, 6, 0);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addWidget(credit, 3);

@@ -92,15 +92,15 @@ bool isSentence(std::string_view term) {
 
 std::vector<std::string> splitTerms(std::string_view line) {
     const std::string whole = tidiedTerm(line);
+    if (endsAsSentence(whole.substr(0, whole.find_last_not_of("\"')") + 1))) {
+        return {whole};
+    }
     std::vector<std::string> pieces;
     std::istringstream rest(whole);
     for (std::string piece; std::getline(rest, piece, ',');) {
         if (!trimmed(piece).empty()) {
             pieces.emplace_back(trimmed(piece));
         }
-    }
-    if (endsAsSentence(whole) || std::any_of(pieces.begin(), pieces.end(), isSentence)) {
-        return {whole};
     }
     return pieces;
 }

@@ -1,5 +1,6 @@
 #include "core/embed/word_vectors.h"
 #include "sessions/embedding.h"
+#include "sessions/embedding_snapshot.h"
 #include "sessions/store/activations.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sql.h"
@@ -89,6 +90,29 @@ private slots:
         embed(bench.workbench, request, {watch});
         QCOMPARE(most, 1);
         QCOMPARE(bench.count("word_vectors"), 2 * 62);
+    }
+
+    void unknownTokensGetOneWarningAboutNewWords() {
+        Bench bench;
+        std::vector<std::string> warnings;
+        const auto hear = [&](const std::string& warning) { warnings.push_back(warning); };
+        bench.request.words = {"\u2603", "\u2604"};
+        EmbedRequest request = embed(bench.workbench, bench.request, {{}, hear})->request;
+        QCOMPARE(warnings.size(), 1U);
+        VERIFY_CONTAINS(warnings.at(0), "base or tuned has no tokens for a part of them: 2 (");
+        request.words.emplace_back("cook");
+        embed(bench.workbench, request, {{}, hear});
+        QCOMPARE(warnings.size(), 1U);
+        request.words.emplace_back("\u2605");
+        embed(bench.workbench, request, {{}, hear});
+        VERIFY_CONTAINS(warnings.at(1), ": 1 (\"\u2605\")");
+    }
+
+    void modelsOfOneNameAreNumbered() {
+        Bench bench;
+        bench.request.models[1].label = "base";
+        QCOMPARE(embed(bench.workbench, bench.request, {})->comparison.labels,
+                 (std::vector<std::string>{"base", "base (2)"}));
     }
 
     void neighboursAreThoseOfTheModelsOwnSpace() {

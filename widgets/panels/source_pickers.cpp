@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/model/spec.h"
 #include "widgets/controls/rows.h"
+#include "widgets/panels/trained_models.h"
 
 #include <QFileDialog>
 #include <QSignalBlocker>
@@ -65,9 +66,10 @@ void ModelPicker::setModels(const std::vector<ModelListing>& models) {
     m_models = models;
     clear();
     for (const ModelListing& listing : models) {
+        const bool downloaded = listing.cached && !Path(listing.name).is_absolute();
         addRow(*this,
                {qt(listing.name), qt(byteSize(listing.bytes)),
-                listing.cached ? tr("downloaded") : QString(), qt(listing.note)},
+                downloaded ? tr("downloaded") : QString(), qt(listing.note)},
                qt(listing.note.empty() ? listing.name : listing.note));
     }
     setCurrentIndex(findText(typed));
@@ -80,7 +82,7 @@ std::string ModelPicker::modelName() const {
 
 QString ModelPicker::availability() const {
     for (const ModelListing& listing : m_models) {
-        if (listing.name == modelName()) {
+        if (listing.name == modelName() && !Path(listing.name).is_absolute()) {
             return listing.cached ? tr("already downloaded")
                                   : tr("a download of %1").arg(qt(byteSize(listing.bytes)));
         }
@@ -104,7 +106,7 @@ EncoderPicker::EncoderPicker(const QString& name, const QString& tooltip) {
 void EncoderPicker::refresh() {
     // The choice ends as it began.
     const QSignalBlocker quiet(this);
-    setModels(listModels(encoderFamilies()));
+    setModels(withTrainedModels(listModels(encoderFamilies())));
 }
 
 void EncoderPicker::showPopup() {

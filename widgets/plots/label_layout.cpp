@@ -27,6 +27,43 @@ QRectF boxToward(const LabelWish& wish, QPointF direction, double radius) {
     return box;
 }
 
+struct Spot {
+    QRectF box;
+    double cost = 0;
+};
+
+std::vector<Spot> spotsAround(const LabelWish& wish, double markerRadius) {
+    std::vector<Spot> spots;
+    for (const double gap : gaps) {
+        for (int step = 0; step < directions; ++step) {
+            const double angle = 2 * std::numbers::pi * step / directions;
+            const QPointF direction(std::cos(angle), std::sin(angle));
+            // A label reads best beside its marker.
+            spots.push_back({boxToward(wish, direction, markerRadius + gap),
+                             gap + 3 * std::abs(direction.y())});
+        }
+    }
+    return spots;
+}
+
+std::vector<Spot> spotsInColumn(const LabelWish& wish, double markerRadius) {
+    constexpr double rowStep = 2.5;
+    const double half = wish.size.width() / 2;
+    std::vector<Spot> spots;
+    for (int row = 0; row * rowStep <= gaps.back(); ++row) {
+        const double lift = row * rowStep;
+        for (const double shift :
+             {half + markerRadius + gaps.front(), half + columnReach, half, half / 2, 0.0}) {
+            for (const QPointF sign : {QPointF(1, -1), {-1, -1}, {1, 1}, {-1, 1}}) {
+                QRectF box({}, wish.size);
+                box.moveCenter(wish.anchor + QPointF(sign.x() * shift, sign.y() * lift));
+                spots.push_back({box, lift + std::max(shift - half, 0.0)});
+            }
+        }
+    }
+    return spots;
+}
+
 bool crosses(const QLineF& a, const QLineF& b) {
     return a.intersects(b, nullptr) == QLineF::BoundedIntersection;
 }
@@ -70,22 +107,17 @@ struct Sheet {
     QRectF bestBox(const LabelWish& wish) const {
         QRectF best;
         double lowest = HUGE_VAL;
-        for (const double gap : gaps) {
-            for (int step = 0; step < directions && gap < lowest; ++step) {
-                const double angle = 2 * std::numbers::pi * step / directions;
-                const QPointF direction(std::cos(angle), std::sin(angle));
-                const QRectF box = boxToward(wish, direction, markerRadius + gap);
-                if (!isFree(box)) {
-                    continue;
-                }
-                // A label reads best beside its marker.
-                const double cost =
-                    gap + 3 * std::abs(direction.y()) + rivalCost * rivals(box, wish.anchor) +
-                    crossingCost * crossings(box, {wish.anchor, nearestIn(box, wish.anchor)});
-                if (cost < lowest) {
-                    lowest = cost;
-                    best = box;
-                }
+        for (const auto& [box, baseCost] : wish.keepsColumn ? spotsInColumn(wish, markerRadius)
+                                                            : spotsAround(wish, markerRadius)) {
+            if (baseCost >= lowest || !isFree(box)) {
+                continue;
+            }
+            const double cost =
+                baseCost + rivalCost * rivals(box, wish.anchor) +
+                crossingCost * crossings(box, {wish.anchor, nearestIn(box, wish.anchor)});
+            if (cost < lowest) {
+                lowest = cost;
+                best = box;
             }
         }
         return best;

@@ -6,9 +6,14 @@
 
 namespace headway {
 
+/// The most pixels across between an anchor and a label that keeps its column.
+constexpr double columnReach = 16;
+
 struct LabelWish {
     QPointF anchor;
     QSizeF size;
+    /// The label stays above, below or right beside its anchor, for plots that are read across.
+    bool keepsColumn = false;
 };
 
 /// A box inside `area` for each label, near its anchor and clear of every other box and of every

@@ -24,6 +24,21 @@ QFont boldIf(bool bold, QFont font) {
     return font;
 }
 
+/// Leaves out the numbers at an axis's very ends, which would run into the next panel's.
+class InnerTicker : public QCPAxisTicker {
+public:
+    void generate(const QCPRange& range, const QLocale& locale, QChar format, int precision,
+                  QVector<double>& ticks, QVector<double>* subTicks,
+                  QVector<QString>* labels) override {
+        QCPAxisTicker::generate(range, locale, format, precision, ticks, subTicks, labels);
+        for (qsizetype i = 0; labels != nullptr && i < labels->size(); ++i) {
+            if (std::abs(ticks[i] - range.center()) > 0.46 * range.size()) {
+                (*labels)[i].clear();
+            }
+        }
+    }
+};
+
 bool sameFrame(const WordMaps& a, const WordMaps& b) {
     return std::ranges::equal(a.models, b.models, {}, &WordMap::points, &WordMap::points);
 }
@@ -83,6 +98,7 @@ void WordMapPlot::arrange(std::size_t panels) {
         auto* rect = new QCPAxisRect(&canvas());
         body().addElement(0, static_cast<int>(panel), rect);
         rect->setupFullAxesBox();
+        rect->axis(QCPAxis::atBottom)->setTicker(QSharedPointer<InnerTicker>::create());
         for (QCPAxisRect* other : m_rects) {
             for (const QCPAxis::AxisType side : sides) {
                 for (const auto& [from, to] : {std::pair(rect, other), std::pair(other, rect)}) {
@@ -272,7 +288,9 @@ std::vector<QRectF> WordMapPlot::placeWords(std::size_t panel) const {
     for (const std::size_t term : order) {
         const QFont style = boldIf(terms[term].text == m_content.word, smallFont());
         const double width = QFontMetricsF(style).horizontalAdvance(labelOf(terms[term], style));
-        wishes.push_back({pointPosition(panel, term), {width + 2, style.pixelSize() + 1.5}});
+        wishes.push_back({pointPosition(panel, term),
+                          {width + 2, style.pixelSize() + 1.5},
+                          m_content.maps->options.kind == MapKind::Gender});
     }
     const std::vector<QRectF> placed =
         placeLabels(wishes, m_rects[panel]->rect().adjusted(1, 1, -1, -1), wordMarkerRadius);
@@ -298,7 +316,7 @@ void WordMapPlot::paintWords(QPainter& painter, std::size_t panel) {
         const QPointF point = pointPosition(panel, term);
         const QLineF leader(point, nearestIn(boxes[term], point));
         if (!boxes[term].isNull() && leader.length() > wordMarkerRadius + 3) {
-            painter.setPen(QPen(colours::withAlpha(groupInk(terms[term].group, ink()), 150), 0.7));
+            painter.setPen(QPen(colours::withAlpha(groupInk(terms[term].group, ink()), 220), 0.9));
             painter.drawLine(leader);
         }
     }

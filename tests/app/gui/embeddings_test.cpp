@@ -7,12 +7,17 @@
 #include "widgets/controls/result_table_view.h"
 #include "widgets/panels/embeddings/embeddings_view.h"
 #include "widgets/panels/notice_bar.h"
+#include "widgets/plots/label_layout.h"
 #include "widgets/plots/word_map_plot.h"
 #include "widgets/qt_text.h"
+#include "widgets/training_flow.h"
 
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QStatusBar>
 #include <QTreeWidget>
+#include <qcustomplot.h>
 
 using namespace headway;
 using test::User;
@@ -83,7 +88,10 @@ private slots:
             before = plot.panels()[2].points;
             for (std::size_t panel = 0; panel < 3; ++panel) {
                 const std::vector<QRectF>& boxes = plot.labelBoxes(panel);
-                QVERIFY(std::ranges::count(boxes, QRectF()) < 6 && boxes.size() == 60);
+                // Random weights crowd the gender map, whose labels may not spread sideways.
+                const auto lost = std::ranges::count(boxes, QRectF());
+                QVERIFY2(lost < (kind == 0 ? 20 : 6), qPrintable(QString::number(lost)));
+                QCOMPARE(boxes.size(), 60U);
                 for (std::size_t i = 0; i < boxes.size(); ++i) {
                     for (std::size_t j = 0; j < boxes.size(); ++j) {
                         QVERIFY(i == j || !boxes[i].intersects(boxes[j]));
@@ -96,6 +104,62 @@ private slots:
         clickAt(user, plotOf(user).legendBox(WordGroup::Occupations));
         QVERIFY(plotOf(user).panels()[1].layer == 0 &&
                 plotOf(user).panels()[1].points.size() == 40);
+    }
+
+    void theGenderMapReadsTrueAcross() {
+        User user;
+        user.press(QKeySequence("Ctrl+3"));
+        user.click("Embeddings example");
+        user.wait();
+        const WordMapPlot& plot = plotOf(user);
+        for (std::size_t panel = 0; panel < plot.panels().size(); ++panel) {
+            const std::vector<QRectF>& boxes = plot.labelBoxes(panel);
+            QVERIFY(std::ranges::count(boxes, QRectF()) < 6 && boxes.size() >= 60);
+            for (std::size_t term = 0; term < boxes.size(); ++term) {
+                const QPointF point = plot.pointPosition(panel, term);
+                QVERIFY(boxes[term].isNull() ||
+                        std::abs(nearestIn(boxes[term], point).x() - point.x()) < 17);
+            }
+        }
+        auto& canvas = *plot.findChild<QCustomPlot*>();
+        QCPAxis& axis = *canvas.axisRect(0)->axis(QCPAxis::atBottom);
+        axis.setRange(-0.151, 0.101);
+        canvas.replot();
+        QCOMPARE(axis.tickVectorLabels().join(' ').trimmed(), "-0.1 -0.05 0 0.05");
+    }
+
+    void trainedModelsAreListed() {
+        const test::ScopedVariable home("XDG_DATA_HOME", (m_folder / "home").string());
+        std::filesystem::create_directories(TrainingFlow::modelsFolder() / "unfinished");
+        const QString mine =
+            qt(test::alteredModel("bert", 1, TrainingFlow::modelsFolder() / "mine"));
+        User user;
+        user.press(QKeySequence("Ctrl+3"));
+        const auto& picker = user.find<QComboBox>("Second model");
+        QCOMPARE(picker.itemText(0), mine);
+        QCOMPARE(picker.itemText(1), "google-bert/bert-base-uncased");
+        QVERIFY(picker.currentText().isEmpty());
+
+        auto& beside = *user.window.findChild<QComboBox*>("Compared model 1");
+        QShowEvent shown;
+        QApplication::sendEvent(beside.parentWidget(), &shown);
+        QCOMPARE(beside.itemText(0), mine);
+    }
+
+    void aNewWordIsReadInTheBlendToo() {
+        User user;
+        showTwo(user);
+        const auto isRead = [&] {
+            return !plotOf(user).panels()[1].interpolated && user.window.link().idle();
+        };
+        user.drag("Blend", 0.35);
+        User::waitFor(isRead);
+        user.find<EmbeddingsView>().flow().addWords({"\u2603"});
+        User::waitFor([&] { return plotOf(user).panels()[1].points.size() == 61 && isRead(); });
+        QCOMPARE(blendState(user), "Read with the blended weights");
+        QCOMPARE(cell(user, 1, 0), "tuned (100%, not the blend)");
+        VERIFY_CONTAINS(user.find<NoticeBar>("Embeddings notice").text().toStdString(),
+                        "no tokens");
     }
 
     void aTypedWordGetsItsLeanAndNeighbours() {
@@ -119,6 +183,10 @@ private slots:
         QCOMPARE(plotOf(user).panels()[0].points.size(), 61U);
         user.clickAndName("Export figure", m_folder / "maps.svg");
         VERIFY_CONTAINS(readFile(m_folder / "maps.svg"), "zeppelin");
+        const QString message = user.window.statusBar()->currentMessage();
+        QCOMPARE(message, "Exported " + qt(m_folder / "maps.svg"));
+        // It is drawn to the left of this label.
+        QVERIFY(user.find("Session file").x() > user.window.width() / 2);
 
         user.clickAndName("Export TSV", m_folder.path());
         VERIFY_CONTAINS(readFile(m_folder / "2-tuned/metadata.tsv"), "zeppelin\ttyped");

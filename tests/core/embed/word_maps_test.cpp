@@ -92,7 +92,10 @@ private slots:
     void typedTextBecomesTerms() {
         QCOMPARE(splitTerms(" judge,civil \t engineer ,, "), (Texts{"judge", "civil engineer"}));
         QCOMPARE(splitTerms("Yes, she flies."), Texts{"Yes, she flies."});
-        QCOMPARE(splitTerms("well, he is tall"), Texts{"well, he is tall"});
+        QCOMPARE(splitTerms("He said, 'Go!'"), Texts{"He said, 'Go!'"});
+        QCOMPARE(splitTerms("he is tall"), Texts{"he is tall"});
+        QCOMPARE(splitTerms("nurse, chief executive officer, cook"),
+                 (Texts{"nurse", "chief executive officer", "cook"}));
         QCOMPARE(splitTerms(" , "), Texts{});
         QCOMPARE(sentencesFor("She flies."), Texts{"She flies."});
         QCOMPARE(sentencesFor("{}").at(1), "This is {}.");

@@ -1,13 +1,14 @@
 #include "widgets/panels/debias/benchmarks_bar.h"
 
-#include "core/hub/model_list.h"
 #include "core/base/names.h"
 #include "core/bias/caveats.h"
+#include "core/hub/model_list.h"
 #include "core/model/spec.h"
 #include "widgets/controls/choice_box.h"
 #include "widgets/controls/rows.h"
 #include "widgets/controls/seed_box.h"
 #include "widgets/panels/source_pickers.h"
+#include "widgets/panels/trained_models.h"
 #include "widgets/selection.h"
 
 #include <QCheckBox>
@@ -190,7 +191,7 @@ void BenchmarksBar::setModels(const QStringList& names) {
 
 void BenchmarksBar::showEvent(QShowEvent* event) {
     QWidget::showEvent(event);
-    const std::vector<ModelListing> models = listModels(supportedFamilies());
+    const std::vector<ModelListing> models = withTrainedModels(listModels(supportedFamilies()));
     for (ModelPicker* picker : m_models) {
         picker->setModels(models);
     }

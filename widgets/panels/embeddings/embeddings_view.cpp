@@ -18,9 +18,8 @@ namespace headway {
 EmbeddingsView::EmbeddingsView(WorkerLink& link, SessionFlow& session)
     : m_flow(new EmbeddingFlow(link, session, this)),
       m_models(new ComparedModelsBar(link, *m_flow)) {
-    auto* notice =
-        new NoticeBar(tr("Embeddings notice"), link,
-                      {Channel::Embed, Channel::EmbedRun, Channel::Vocabulary, Channel::Blend});
+    auto* notice = new NoticeBar(tr("Embeddings notice"), link,
+                                 {Channel::Embed, Channel::EmbedRun, Channel::Vocabulary});
     auto* pages = new QStackedWidget;
     pages->addWidget(makeEmptyPage());
     pages->addWidget(makeMapsPage(link));
@@ -44,7 +43,8 @@ EmbeddingsView::EmbeddingsView(WorkerLink& link, SessionFlow& session)
             [this, pages] { pages->setCurrentIndex(m_flow->run() ? 1 : 0); });
     // These are asked for too often to clear the notice, but their failures belong there.
     connect(&link, &WorkerLink::failed, this, [notice](Channel channel, const Failure& failure) {
-        if (channel == Channel::WordMap || channel == Channel::Neighbours) {
+        if (channel == Channel::WordMap || channel == Channel::Neighbours ||
+            channel == Channel::Blend) {
             notice->showFailure(failure);
         }
     });

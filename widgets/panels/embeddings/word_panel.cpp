@@ -114,6 +114,9 @@ void WordPanel::showWord() {
             table.rows.push_back({{label}, {}, {tr("Click a word on a map.").toStdString()}});
         }
     }
+    if (m_flow.view().blend != 100 && !table.rows.empty()) {
+        table.rows.back().front().text += tr(" (100%, not the blend)").toStdString();
+    }
     if (table != m_table->sortedTable()) {
         m_table->setTable(table);
         m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height() +

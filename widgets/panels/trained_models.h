@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/hub/model_list.h"
+
+namespace headway {
+
+/// The encoders that the window trained into its own folder, by name, and then the others.
+std::vector<ModelListing> withTrainedModels(const std::vector<ModelListing>& others);
+
+} // namespace headway
