@@ -39,6 +39,7 @@ std::string subjectOf(const BiasData& data) {
 
 std::string subjectOf(const BiasComparison& comparison) {
     std::vector<std::string> parts;
+    parts.reserve(comparison.benchmarks.size());
     for (const BenchmarkScores& scored : comparison.benchmarks) {
         parts.push_back(subjectOf(scored.data));
     }

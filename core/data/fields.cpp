@@ -14,9 +14,14 @@ public:
     SplitText split() {
         while (m_at < m_text.size()) {
             m_result.records.push_back({m_line});
-            do {
+            for (bool more = true; more;) {
                 readField();
-            } while (m_at < m_text.size() && m_text[m_at++] == m_delimiter);
+                more = false;
+                if (m_at < m_text.size()) {
+                    more = m_text[m_at] == m_delimiter;
+                    ++m_at;
+                }
+            }
             ++m_line;
         }
         if (m_alwaysSpaced) {

@@ -49,7 +49,7 @@ std::vector<std::string> lastingSources(std::vector<std::string> data) {
 std::string readSource(const Path& file) {
     struct stat status {};
     if (::stat(file.c_str(), &status) != 0 ||
-        !(S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode))) {
+        (!S_ISFIFO(status.st_mode) && !S_ISCHR(status.st_mode))) {
         return readFile(file);
     }
     static std::mutex mutex;

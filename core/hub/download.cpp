@@ -70,7 +70,7 @@ void receiveRest(const Download& job, const Path& partial, const Progress& progr
         }
         first = false;
         // Flushed at once, since the next step may hand the file to another job.
-        if (!out.write(bytes.data(), std::ssize(bytes)).flush()) {
+        if (!(out << bytes).flush()) {
             throw cacheWriteError(partial, std::strerror(errno));
         }
         state.done += std::ssize(bytes);

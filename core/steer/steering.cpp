@@ -35,7 +35,7 @@ void Steering::chooseHeads(std::string_view text) {
     picked.clear();
     adjusted.clear();
     if (const auto count = parseNumber<int>(text)) {
-        topK = *count;
+        topK = count;
         return;
     }
     topK = 0;
