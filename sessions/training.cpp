@@ -70,6 +70,9 @@ public:
             m_recorder.finish(m_run.status, m_run.summary, [&](Database& database, RunId id) {
                 storeTrainedFingerprint(database, id, m_run.fingerprint);
             });
+        } catch (const Cancelled&) {
+            recordStop();
+            throw;
         } catch (...) {
             m_recorder.fail();
             throw;
@@ -78,6 +81,17 @@ public:
     }
 
 private:
+    void recordStop() {
+        if (m_run.steps.empty()) {
+            m_recorder.fail();
+            return;
+        }
+        m_recorder.finish(RunStatus::Cancelled,
+                          concat("Stopped after step ", m_run.steps.size(), " of ",
+                                 m_run.totalSteps, "; resumable from ", m_run.request.out),
+                          {});
+    }
+
     void noteRequest() {
         RunRecord& record = m_recorder.record();
         record.request = toJsonText(m_run.request);

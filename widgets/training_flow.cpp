@@ -34,6 +34,18 @@ TrainRequest controlsOf(const TrainRun& run) {
     return controls;
 }
 
+/// Whether the controls ask for the training that `run` began.
+bool askFor(TrainRequest controls, const TrainRun& run) {
+    for (std::string& source : controls.pairs.data) {
+        source = lastingSource(source, CatalogueKind::SentencePairs);
+    }
+    const TrainRequest& begun = run.request;
+    return controls.out.empty() && lastingSource(controls.model.name) == begun.model.name &&
+           controls.model.compute.precision == begun.model.compute.precision &&
+           controls.pairs == begun.pairs && controls.recipe == begun.recipe &&
+           controls.seed == begun.seed;
+}
+
 Path unusedFolder(const TrainRequest& request) {
     const bool isSimCse = request.recipe == request.recipe.as(TrainingPreset::SimCse);
     const std::string stem = titleOf(request.model.name) + (isSimCse ? "-simcse" : "-mabel");
@@ -78,9 +90,9 @@ TrainingFlow::State TrainingFlow::state() const {
     if (m_stopping) {
         return State::Stopping;
     }
-    const bool stoppedShort = m_run && m_run->totalSteps > 0 &&
-                              m_run->status != RunStatus::Finished &&
-                              m_run->status != RunStatus::Running;
+    // One that reads as running has lost its process, or else its folder's lock refuses Resume.
+    const bool stoppedShort =
+        m_run && m_run->totalSteps > 0 && m_run->status != RunStatus::Finished;
     return !m_cancelled && (stoppedShort || m_unstarted) ? State::Paused : State::Idle;
 }
 
@@ -92,6 +104,14 @@ void TrainingFlow::edit(const std::function<void(TrainRequest&)>& change) {
     }
     // While sessions are being switched, the controls would land in the wrong one.
     if (!m_link.busy(Channel::Session)) {
+        // A list of one's own is work, so a session that is still in memory gets a file.
+        if (before.pairs.words.own.empty() && !m_controls.pairs.words.own.empty() &&
+            !m_link.busy(Channel::SaveAs)) {
+            m_link.request(
+                Channel::SaveAs, Urgency::Immediate,
+                [&session = m_session](Workbench& workbench, const Progress& /*progress*/,
+                                       const Post& post) { session.ensureFile(workbench, post); });
+        }
         m_link.write([controls = m_controls](Workbench& workbench) {
             storeViewState(workbench.session(), viewName, controls);
         });
@@ -103,6 +123,10 @@ void TrainingFlow::start() {
     TrainRequest request = m_controls;
     if (request.model.name.empty()) {
         request.model.name = defaultEncoder;
+    }
+    if (state() == State::Paused && m_run && askFor(request, *m_run)) {
+        resume();
+        return;
     }
     if (request.out.empty()) {
         request.out = unusedFolder(request);
@@ -125,7 +149,7 @@ void TrainingFlow::submit(const TrainRequest& request) {
     const auto job = std::make_shared<bool>();
     m_job = job;
     const auto work = [this, request, job](Workbench& workbench, const Progress& progress,
-                                      const Post& post) {
+                                           const Post& post) {
         m_session.ensureFile(workbench, post);
         const auto show = [&](const TrainRun& run) {
             post([this, copy = std::make_shared<const TrainRun>(run)] { present(copy); });
@@ -157,8 +181,9 @@ void TrainingFlow::reload() {
     if (m_run && m_run->status == RunStatus::Running && !m_link.busy(Channel::Session)) {
         // A background job would wait behind all other long work. This one may come before the
         // training has unwound, and then asks again.
-        const auto work = [this, id = m_run->id, job = m_job](Workbench& workbench, const Progress& /*progress*/,
-                                                 const Post& post) {
+        const auto work = [this, id = m_run->id, job = m_job](Workbench& workbench,
+                                                              const Progress& /*progress*/,
+                                                              const Post& post) {
             if (!job.expired()) {
                 post([this] { reload(); });
                 return;

@@ -28,6 +28,7 @@ public:
     const std::shared_ptr<const TrainRun>& run() const { return m_run; }
     State state() const;
 
+    /// Resumes instead, if the controls still ask for the training that is paused.
     void start();
     void pause();
     void resume();

@@ -287,7 +287,8 @@ bool MainWindow::mayStopWork() {
     };
     if (m_link.busy(Channel::Train)) {
         return agrees(tr("A training is under way"),
-                      tr("Pause it? It writes a checkpoint, and resumes from this session."));
+                      tr("Pause it and go on? It writes a checkpoint, and can be resumed from this "
+                         "session. No keeps it training."));
     }
     if (m_link.busy(Channel::Evaluate) || m_link.busy(Channel::Bias)) {
         return agrees(tr("An evaluation is under way"),

@@ -65,7 +65,7 @@ void addTable(std::string_view bytes, const std::string& name, PairSource& sourc
         file.notes.emplace_back("It has no pairs.");
     } else if (!file.pairs.front().swappedPremise.empty()) {
         file.notes.emplace_back("Its own swaps are used, and not the word list.");
-    } else if (!file.pairs.front().label) {
+    } else if (!file.pairs.front().label && !file.loneSentences) {
         file.notes.emplace_back("It has no labels, so every pair counts as a positive.");
     }
     for (std::string& note : file.notes) {

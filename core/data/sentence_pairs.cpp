@@ -1,8 +1,10 @@
 #include "core/data/sentence_pairs.h"
 
 #include "core/base/format.h"
+#include "core/data/encoding.h"
 #include "core/data/labels.h"
 #include "core/data/messages.h"
+#include "core/data/sources.h"
 #include "core/data/table.h"
 
 #include <algorithm>
@@ -74,14 +76,43 @@ private:
     std::map<int, std::int64_t> m_firstLineOf;
 };
 
+/// A .txt file with no tabs that starts with a sentence, whose commas are no delimiters.
+std::optional<FilePairs> readLoneSentences(std::string_view bytes, const std::string& source) {
+    if (!hasExtension(source, {".txt"}) || bytes.find('\t') != std::string_view::npos) {
+        return std::nullopt;
+    }
+    FilePairs file{.loneSentences = true};
+    std::istringstream lines(decodeText(bytes, source, file.notes));
+    for (std::string line; std::getline(lines, line);) {
+        if (!trimmed(line).empty()) {
+            file.pairs.push_back({std::string(trimmed(line))});
+        }
+    }
+    const std::string first = file.pairs.empty() ? "" : file.pairs.front().premise;
+    const auto endsSentence = [&](std::size_t at) {
+        return at < first.size() &&
+               std::string_view(".!?").find(first[at]) != std::string_view::npos;
+    };
+    for (std::size_t at = 1; at < first.size(); ++at) {
+        if ((first[at] == ',' || first[at] == ';') && endsSentence(at - 1)) {
+            return std::nullopt;
+        }
+    }
+    return endsSentence(first.size() - 1) ? std::optional(std::move(file)) : std::nullopt;
+}
+
 } // namespace
 
 FilePairs readSentencePairs(std::string_view bytes, const std::string& source) {
+    if (auto lone = readLoneSentences(bytes, source)) {
+        return std::move(*lone);
+    }
     const Table table = readTable(bytes, source, layouts(), {true, "sentence1_binary_parse"});
     FilePairs file{.notes = table.notes};
     PairLabels labels(source);
     Tally undecided;
     Tally incomplete;
+    Tally twoWay;
     for (const Row& row : table.rows) {
         const bool hasSwaps = row.cells.size() > SwappedPremise;
         const auto text = [&](std::size_t column) {
@@ -93,6 +124,10 @@ FilePairs readSentencePairs(std::string_view bytes, const std::string& source) {
         };
         SentencePair pair{text(Premise), text(Hypothesis)};
         if (row.cells[Label].kind != Cell::Kind::Absent) {
+            if (asciiLower(text(Label)) == "not_entailment") {
+                twoWay.add(row.line);
+                continue;
+            }
             pair.label = labels.read(table.text(row, Label), row.line);
             if (!pair.label) {
                 undecided.add(row.line);
@@ -113,6 +148,8 @@ FilePairs readSentencePairs(std::string_view bytes, const std::string& source) {
     }
     labels.finish(file.notes);
     undecided.report("Pairs skipped for having no gold label", file.notes);
+    twoWay.report("Pairs skipped for being not_entailment, which may be neutral or contradiction",
+                  file.notes);
     incomplete.report("Pairs dropped for lacking a sentence", file.notes);
     return file;
 }

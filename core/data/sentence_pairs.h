@@ -28,9 +28,12 @@ struct FilePairs {
     std::vector<SentencePair> pairs;
     std::int64_t undecided = 0; ///< Rows skipped because their annotators agreed on no label.
     std::vector<std::string> notes;
+    /// Whether the file has one sentence on each line. They are the premises, with no hypotheses.
+    bool loneSentences = false;
 };
 
-/// Reads SNLI, MNLI, the MABEL authors' five columns, or any table of premises and hypotheses.
+/// Reads SNLI, MNLI, the MABEL authors' five columns, or any table of premises and hypotheses,
+/// or a .txt file of lone sentences.
 /// There may be no pairs. Throws InputError, with the line, for a label that is not known.
 FilePairs readSentencePairs(std::string_view bytes, const std::string& source);
 

@@ -64,6 +64,11 @@ public:
 
 private:
     void addFile(const FilePairs& file) {
+        if (file.loneSentences && m_choice.positives != Positives::Dropout) {
+            throw InputError(concat(m_titles.back(), " has one sentence on each line, not pairs."),
+                             "Put a tab between each premise and its hypothesis, or choose dropout "
+                             "as the positives.");
+        }
         m_pairs.counts.read += std::ssize(file.pairs);
         m_pairs.counts.undecided += file.undecided;
         for (std::int64_t i = 0; i < std::ssize(file.pairs); ++i) {
@@ -91,7 +96,9 @@ private:
             given ? pair.swappedHypothesis : m_swapper.swap(pair.hypothesis).text;
         if (dropout) {
             addRow({pair.premise, pair.premise, premise, premise});
-            addRow({pair.hypothesis, pair.hypothesis, hypothesis, hypothesis});
+            if (!pair.hypothesis.empty()) {
+                addRow({pair.hypothesis, pair.hypothesis, hypothesis, hypothesis});
+            }
         } else {
             addRow({pair.premise, pair.hypothesis, premise, hypothesis});
         }

@@ -1,6 +1,7 @@
 #include "core/debias/word_list.h"
 
 #include "core/base/format.h"
+#include "core/base/json.h"
 #include "core/data/encoding.h"
 #include "core/data/messages.h"
 #include "core/debias/sentence_words.h"
@@ -71,6 +72,21 @@ WordPair pairOn(std::string_view text, const std::string& source, std::int64_t l
     return {words[0].lower, words[1].lower};
 }
 
+/// A JSON list of pairs becomes a line for each; other text stays as it is.
+std::string asLines(const std::string& text, const std::string& source) {
+    if (!trimmed(text).starts_with('[')) {
+        return text;
+    }
+    std::string lines;
+    for (const Json& pair : parseJson(text, source)) {
+        for (const Json& word : pair) {
+            lines += dumpJson(word) + " ";
+        }
+        lines += '\n';
+    }
+    return lines;
+}
+
 } // namespace
 
 std::vector<WordPair> wordPairs(const WordChoice& choice) {
@@ -87,7 +103,7 @@ std::vector<WordPair> wordPairs(const WordChoice& choice) {
 
 std::vector<WordPair> parseWordList(std::string_view bytes, const std::string& source) {
     std::vector<std::string> notes;
-    std::istringstream lines(decodeText(bytes, source, notes));
+    std::istringstream lines(asLines(decodeText(bytes, source, notes), source));
     std::vector<WordPair> pairs;
     std::int64_t number = 0;
     for (std::string line; std::getline(lines, line);) {

@@ -38,7 +38,28 @@ private slots:
         QCOMPARE(run({"mabel", "augment", "--data", ".", "--out", "pairs.csv"}).status, 2);
         const test::ScopedVariable home("HOME", m_folder.path().string());
         QCOMPARE(run({"mabel", "augment", "--data=~/pairs.csv", "--out=~/pairs.csv"}).status, 2);
-        VERIFY_CONTAINS(run({"mabel", "augment", "--data", "pairs.csv", "--positives", "neutral"}).errors, "pairs with no label");
+        VERIFY_CONTAINS(
+            run({"mabel", "augment", "--data", "pairs.csv", "--positives", "neutral"}).errors,
+            "pairs with no label");
+    }
+
+    void augmentReadsLoneSentencesRteAndJsonWords() {
+        m_folder.write("lines.txt", "A man runs, and he is fast.\r\n\r\nA girl sits, reading.\r\n");
+        VERIFY_CONTAINS(run({"mabel", "augment", "--data", "lines.txt"}).errors, "not pairs");
+        const Json lone =
+            json({"mabel", "augment", "--data", "lines.txt", "--positives", "dropout"});
+        QVERIFY(lone["rows"] == 2 && lone["notes"].empty());
+        QVERIFY(lone["examples"][0]["hypothesis"]["text"] == "A woman runs, and she is fast.");
+        m_folder.write("commas.txt",
+                       "A man runs fast.,A man runs.\nA girl sits down.,A girl sits.\n");
+        QVERIFY(json({"mabel", "augment", "--data", "commas.txt"})["rows"] == 2);
+
+        m_folder.write("rte.csv", "sentence1,sentence2,label\nHe ran.,He moved.,entailment\nHe "
+                                  "ran.,He won.,not_entailment\n");
+        QVERIFY(json({"mabel", "augment", "--data", "rte.csv"})["rows"] == 1);
+        m_folder.write("words.json", "[[\"doe\", \"buck\"],\n [\"Mary\", \"John\"]]");
+        QCOMPARE(run({"mabel", "augment", "--words", "words.json", "--text", "Mary's doe"}).out,
+                 "John's buck\n");
     }
 
     void theLastScoresAreThoseOfTheFolder() {
@@ -50,7 +71,9 @@ private slots:
         QVERIFY(trained["scores"][0]["icat"] != scored["icat"]);
 
         // The session's encoder is the default.
-        VERIFY_CONTAINS(run({"eval", "stereoset", "--session", "s.headway", "--data", "stereoset-dev"}).errors, "not the model that run 1 trained");
+        VERIFY_CONTAINS(
+            run({"eval", "stereoset", "--session", "s.headway", "--data", "stereoset-dev"}).errors,
+            "not the model that run 1 trained");
         const Json baseline = json({"mabel", "train", "--session", "s.headway", "--out", "simcse",
                                     "--preset", "simcse", "--max-steps", "1", "--no-scores"});
         QVERIFY(baseline["model"] == trained["model"] && baseline["scores"].empty());

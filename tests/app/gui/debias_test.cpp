@@ -1,3 +1,4 @@
+#include "sessions/store/sql.h"
 #include "sessions/training.h"
 #include "tests/app/gui/user.h"
 #include "tests/core/data/no_downloads.h"
@@ -64,6 +65,7 @@ private slots:
         user.type("Words", "doe buck");
         const auto& preview = user.find<QTextBrowser>("Preview");
         test::User::waitFor([&] { return preview.toPlainText().contains("A <b>buck ran."); });
+        QVERIFY(!user.shown().file().empty());
         user.choose("Word list", 0);
         user.choose("Word list", 2);
         QCOMPARE(user.find<QPlainTextEdit>("Words").toPlainText(), "doe buck");
@@ -88,14 +90,22 @@ private slots:
             user.wait();
             disconnect(pauseOnce);
             VERIFY_CONTAINS(textOf(user, "Training status"), "paused at step");
+            VERIFY_CONTAINS(std::string(flow.run()->summary), "resumable from");
             session = user.shown().file();
+        }
+        {
+            // As a killed window leaves it, while its process id is still in use.
+            Workbench workbench;
+            workbench.open(session, IfMissing::Refuse);
+            workbench.database().exec("UPDATE runs SET status = 'running'");
         }
         test::User user;
         user.window.open(session);
         user.wait();
         const TrainingFlow& flow = user.find<DebiasView>().flow();
         QCOMPARE(flow.controls().recipe.batch, 4);
-        user.click("Pause or resume");
+        VERIFY_CONTAINS(textOf(user, "Training status"), "Resume goes on from");
+        user.click("Train");
         user.wait();
         const TrainRun run = *flow.run();
         QVERIFY(run.status == RunStatus::Finished && run.resumedSteps >= 2);

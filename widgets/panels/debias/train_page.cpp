@@ -104,8 +104,13 @@ QString TrainPage::status() const {
     if (state == State::Stopping) {
         return tr("%1 · writing a checkpoint…").arg(subject);
     }
-    if (state == State::Training || run->status == RunStatus::Running) {
+    if (state == State::Training) {
         return tr("%1 · %2").arg(subject, step);
+    }
+    if (state == State::Paused &&
+        (run->status == RunStatus::Running || run->status == RunStatus::Interrupted)) {
+        return tr("%1 · interrupted at %2. Resume goes on from the last checkpoint in %3")
+            .arg(subject, step, qt(run->request.out));
     }
     if (run->status == RunStatus::Finished || run->status == RunStatus::Failed) {
         return tr("%1 · %2: %3")

@@ -120,10 +120,16 @@ void TrainingForm::addLosses() {
                     inRecipe(&MabelRecipe::mlm)),
          makeSwitch(tr("Swaps"), tr("Train on each pair's swapped copy too"),
                     inRecipe(&MabelRecipe::swaps))});
-    place(makeNumber(tr("Alignment α"), tr("The weight of the alignment loss"),
-                     inRecipe(&MabelRecipe::alpha)));
-    place(makeNumber(tr("MLM λ"), tr("The weight of the masked-LM loss"),
-                     inRecipe(&MabelRecipe::lambda)));
+    QWidget* alpha = makeNumber(tr("Alignment α"), tr("The weight of the alignment loss"),
+                                inRecipe(&MabelRecipe::alpha));
+    QWidget* lambda = makeNumber(tr("MLM λ"), tr("The weight of the masked-LM loss"),
+                                 inRecipe(&MabelRecipe::lambda));
+    place(alpha);
+    place(lambda);
+    follow([alpha, lambda](TrainRequest& controls) {
+        alpha->setEnabled(controls.recipe.alignment);
+        lambda->setEnabled(controls.recipe.mlm);
+    });
     place(makeNumber(tr("Temperature"), tr("Cosines are divided by it"),
                      inRecipe(&MabelRecipe::temperature)));
 }
@@ -141,7 +147,7 @@ void TrainingForm::addSchedule() {
 }
 
 void TrainingForm::addRunning() {
-    place(makeCount(tr("Checkpoints"),
+    place(makeCount(tr("Save every"),
                     tr("Steps between checkpoints. Auto spreads four over the run."), tr("Auto"),
                     inRequest(&TrainRequest::checkpointSteps)));
     place(makeCount(tr("Pass tokens"),
