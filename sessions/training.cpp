@@ -9,6 +9,7 @@
 #include "sessions/request_json.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/trainings.h"
+#include "sessions/training_stops.h"
 
 #include <algorithm>
 
@@ -86,10 +87,7 @@ private:
             m_recorder.fail();
             return;
         }
-        m_recorder.finish(RunStatus::Cancelled,
-                          concat("Stopped after step ", m_run.steps.size(), " of ",
-                                 m_run.totalSteps, "; resumable from ", m_run.request.out),
-                          {});
+        m_recorder.finish(RunStatus::Cancelled, stoppedSummary(m_workbench.database(), m_run), {});
     }
 
     void noteRequest() {
@@ -136,7 +134,7 @@ private:
         m_run.totalSteps = total;
         m_run.resumedSteps = std::ssize(resumed);
         m_run.steps = resumed;
-        m_run.scores = earlierScores();
+        m_run.scores = takeOverEarlierRuns();
         storeTraining(m_workbench.database(), m_run);
         update();
         if (m_run.request.scores) {
@@ -146,13 +144,14 @@ private:
         m_stepping = true;
     }
 
-    /// Those of the run that this one resumes.
-    std::vector<CheckpointScores> earlierScores() {
+    /// Returns the scores of the run that this one resumes.
+    std::vector<CheckpointScores> takeOverEarlierRuns() {
         std::vector<CheckpointScores> scores;
         for (const RunRecord& earlier : listRuns(m_workbench.database())) {
             if (earlier.id != m_run.id && isSameTraining(earlier, m_recorder.record())) {
                 const TrainRun run = loadTraining(m_workbench.database(), earlier.id);
                 scores = run.totalSteps > 0 ? run.scores : scores;
+                markContinued(m_workbench.database(), run, m_run.id);
             }
         }
         std::erase_if(scores, [&](const auto& at) { return at.step > m_run.resumedSteps; });

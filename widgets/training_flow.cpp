@@ -5,6 +5,7 @@
 #include "sessions/store/trainings.h"
 #include "sessions/store/views.h"
 #include "sessions/training.h"
+#include "sessions/training_stops.h"
 #include "widgets/qt_text.h"
 #include "widgets/session_flow.h"
 
@@ -38,6 +39,9 @@ TrainRequest controlsOf(const TrainRun& run) {
 bool askFor(TrainRequest controls, const TrainRun& run) {
     for (std::string& source : controls.pairs.data) {
         source = lastingSource(source, CatalogueKind::SentencePairs);
+    }
+    if (controls.model.name.empty()) {
+        controls.model.name = defaultEncoder;
     }
     const TrainRequest& begun = run.request;
     return controls.out.empty() && lastingSource(controls.model.name) == begun.model.name &&
@@ -91,9 +95,12 @@ TrainingFlow::State TrainingFlow::state() const {
         return State::Stopping;
     }
     // One that reads as running has lost its process, or else its folder's lock refuses Resume.
-    const bool stoppedShort =
-        m_run && m_run->totalSteps > 0 && m_run->status != RunStatus::Finished;
+    const bool stoppedShort = m_run && canResume(*m_run);
     return !m_cancelled && (stoppedShort || m_unstarted) ? State::Paused : State::Idle;
+}
+
+bool TrainingFlow::startResumes() const {
+    return state() == State::Paused && m_run && askFor(m_controls, *m_run);
 }
 
 void TrainingFlow::edit(const std::function<void(TrainRequest&)>& change) {
@@ -120,18 +127,20 @@ void TrainingFlow::edit(const std::function<void(TrainRequest&)>& change) {
 }
 
 void TrainingFlow::start() {
+    if (startResumes()) {
+        resume();
+        return;
+    }
     TrainRequest request = m_controls;
     if (request.model.name.empty()) {
         request.model.name = defaultEncoder;
     }
-    if (state() == State::Paused && m_run && askFor(request, *m_run)) {
-        resume();
-        return;
-    }
     if (request.out.empty()) {
         request.out = unusedFolder(request);
     }
-    m_run.reset();
+    if (m_run) {
+        m_previous = std::exchange(m_run, nullptr);
+    }
     submit(request);
 }
 
@@ -169,16 +178,27 @@ void TrainingFlow::pause() {
 }
 
 void TrainingFlow::cancel() {
-    m_cancelled = true;
-    pause();
-    emit changed();
+    if (m_run) {
+        m_cancelled = true;
+        m_link.write([id = m_run->id](Workbench& workbench) {
+            if (!workbench.session().readOnly()) {
+                giveUpTraining(workbench.database(), id);
+            }
+        });
+    }
+    m_unstarted.reset();
+    m_link.busy(Channel::Train) ? pause() : reload();
 }
 
 void TrainingFlow::reload() {
     if (!m_stopping) {
         m_unstarted.reset();
     }
-    if (m_run && m_run->status == RunStatus::Running && !m_link.busy(Channel::Session)) {
+    if (!m_run && !m_unstarted) {
+        m_run = std::exchange(m_previous, nullptr);
+    }
+    if (m_run && (m_run->status == RunStatus::Running || m_cancelled) &&
+        !m_link.busy(Channel::Session)) {
         // A background job would wait behind all other long work. This one may come before the
         // training has unwound, and then asks again.
         const auto work = [this, id = m_run->id, job = m_job](Workbench& workbench,
@@ -200,6 +220,7 @@ void TrainingFlow::reload() {
 
 void TrainingFlow::present(const std::shared_ptr<const TrainRun>& run) {
     m_run = run;
+    m_previous.reset();
     m_unstarted.reset();
     emit changed();
 }

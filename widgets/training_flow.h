@@ -27,6 +27,8 @@ public:
     /// Null until there is one.
     const std::shared_ptr<const TrainRun>& run() const { return m_run; }
     State state() const;
+    /// Whether the run on show is paused, and the controls ask for just that training.
+    bool startResumes() const;
 
     /// Resumes instead, if the controls still ask for the training that is paused.
     void start();
@@ -58,6 +60,8 @@ private:
     SessionFlow& m_session;
     TrainRequest m_controls;
     std::shared_ptr<const TrainRun> m_run;
+    /// Comes back on show if the training that replaced it never starts.
+    std::shared_ptr<const TrainRun> m_previous;
     /// What was last started here, if it was paused before it had a run to show.
     std::optional<TrainRequest> m_unstarted;
     /// Expires when the worker has let go of the training.

@@ -18,7 +18,15 @@ TableCell countCell(int count) {
 
 TableCell numberCell(double value) {
     // Adding zero turns −0 into 0.
-    return {concat(std::setprecision(5), value + 0.0), value, {value}};
+    return {fixed(value + 0.0, 3), value, {value}};
+}
+
+/// Outside SEAT a score above 0 is a probability, which may be tiny; the others are logarithms.
+TableCell itemScoreCell(Benchmark benchmark, double value) {
+    if (benchmark == Benchmark::Seat || value <= 0) {
+        return numberCell(value);
+    }
+    return {concat(std::showpoint, std::setprecision(3), 100 * value, '%'), value, {value}};
 }
 
 TableCell intervalCell(const std::string& text, const Estimate& estimate) {
@@ -154,11 +162,10 @@ void addScores(ResultTable& table, const std::string& label, const BiasData& dat
     const std::vector<std::string> names = itemColumnsOf(data.benchmark).scores;
     for (std::size_t s = 0; s < names.size(); ++s) {
         addColumn(table, concat(label, ": ", names[s]), data, [&](std::size_t i) {
-            return scores[i].values.empty() ? TableCell() : numberCell(scores[i].values.at(s));
+            return scores[i].values.empty() ? TableCell()
+                                            : itemScoreCell(data.benchmark, scores[i].values.at(s));
         });
     }
-    addColumn(table, label + ": remark", data,
-              [&](std::size_t i) { return TableCell{scores[i].remark}; });
 }
 
 } // namespace
@@ -264,6 +271,13 @@ ResultTable itemsTable(const BiasComparison& comparison, const BenchmarkScores& 
     addColumn(table, "Bias type", data,
               [&](std::size_t i) { return TableCell{data.items[i].biasType}; });
     addColumn(table, "Id", data, [&](std::size_t i) { return TableCell{data.items[i].id}; });
+    // Few items have a remark, so these come last.
+    for (std::size_t model = 0; model < scored.scores.size(); ++model) {
+        if (!scored.scores[model].empty()) {
+            addColumn(table, comparison.models[model].label + ": remark", data,
+                      [&](std::size_t i) { return TableCell{scored.scores[model][i].remark}; });
+        }
+    }
     if (!data.credit.empty()) {
         table.notes.push_back(data.credit);
     }

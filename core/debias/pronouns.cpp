@@ -141,9 +141,22 @@ private:
                touchesNext(place + 1);
     }
 
+    /// "her (much older) son". A bracket that stands apart, as in tokenised text, ends the phrase.
+    std::size_t pastAside(std::size_t place) const {
+        if (at(place) != "(" || !touchesNext(place)) {
+            return place;
+        }
+        std::size_t end = place + 1;
+        while (isWord(end) || at(end) == "-" || at(end) == ",") {
+            ++end;
+        }
+        return at(end) == ")" ? end + 1 : place;
+    }
+
     /// Skips what may stand between a possessive and its noun: her "new" car, his $5, her uh car.
     std::size_t pastOpeners(std::size_t place) const {
         for (;; ++place) {
+            place = pastAside(place);
             const std::string& mark = at(place);
             const bool opens = (mark == "\"" || mark == "'" || mark == "[" || mark == "*") &&
                                touchesNext(place) && !touchesNext(place - 1) && isWord(place + 1);

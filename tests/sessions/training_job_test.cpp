@@ -1,6 +1,7 @@
 #include "sessions/store/runs.h"
 #include "sessions/store/trainings.h"
 #include "sessions/training.h"
+#include "sessions/training_stops.h"
 #include "tests/core/data/no_downloads.h"
 #include "tests/support/checks.h"
 #include "tests/support/dev_items.h"
@@ -45,12 +46,26 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(Cancelled, train(workbench, request("parts"), stopAfterThree, {}));
         const TrainRun stopped = loadTraining(workbench.database(), whole.id + 1);
         QVERIFY(stopped.status == RunStatus::Cancelled && stopped.scores.size() == 2);
+        QCOMPARE(stopped.summary,
+                 "Stopped after step 3 of 6; resumable from " + stopped.request.out);
+        QVERIFY(canResume(stopped));
 
         const TrainRun resumed = train(workbench, stopped.request, {}, {});
         QCOMPARE(resumed.resumedSteps, 3);
+        QVERIFY(!canResume(loadTraining(workbench.database(), stopped.id)));
         QVERIFY(resumed.steps == whole.steps && resumed.scores == whole.scores);
         QCOMPARE(resumed.fingerprint, whole.fingerprint);
         QVERIFY(resumed.fingerprint != findRun(workbench.database(), whole.id)->modelFingerprint);
+    }
+
+    void aDivergedRunCannotResume() {
+        Workbench workbench;
+        TrainRequest wild = request("wild");
+        wild.recipe.learningRate = 1e30;
+        wild.scores = false;
+        QVERIFY_THROWS_EXCEPTION(Error, train(workbench, wild, {}, {}));
+        const TrainRun run = loadTraining(workbench.database(), 1);
+        QVERIFY2(run.totalSteps > 0 && !canResume(run), run.summary.c_str());
     }
 
     void trainsOnWithoutScores() {

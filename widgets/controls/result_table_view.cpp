@@ -137,20 +137,29 @@ void ResultTableView::fitColumns() {
         return m_model->isNumeric(column) ? m_widths[column] : std::min(m_widths[column], limit);
     };
     const int columns = static_cast<int>(m_widths.size());
-    const auto totalAt = [&](int limit) {
+    const auto totalAt = [&](int limit, int count) {
         int total = 0;
-        for (int column = 0; column < columns; ++column) {
+        for (int column = 0; column < count; ++column) {
             total += widthAt(column, limit);
         }
         return total;
     };
     const int room = width() - 2 * frameWidth() - verticalScrollBar()->sizeHint().width();
     int limit = room;
-    while (limit > 18 * fontMetrics().height() && totalAt(limit) > room) {
+    while (limit > 18 * fontMetrics().height() && totalAt(limit, columns) > room) {
         --limit;
     }
+    // If it has to scroll all the same, the texts before the numbers may take most of the view.
+    int texts = 0;
+    while (texts < columns && !m_model->isNumeric(texts)) {
+        ++texts;
+    }
+    int leading = totalAt(limit, columns) > room ? room : limit;
+    while (leading > limit && totalAt(leading, texts) > room * 3 / 4) {
+        --leading;
+    }
     for (int column = 0; column < columns; ++column) {
-        setColumnWidth(column, widthAt(column, limit));
+        setColumnWidth(column, widthAt(column, column < texts ? leading : limit));
     }
 }
 

@@ -105,6 +105,7 @@ private slots:
         const TrainingFlow& flow = user.find<DebiasView>().flow();
         QCOMPARE(flow.controls().recipe.batch, 4);
         VERIFY_CONTAINS(textOf(user, "Training status"), "Resume goes on from");
+        QVERIFY(user.find("Pause or resume").font().bold() && !user.find("Train").font().bold());
         user.click("Train");
         user.wait();
         const TrainRun run = *flow.run();
@@ -129,6 +130,8 @@ private slots:
         QTest::keyClick(&runs, Qt::Key_Return);
         user.wait();
         VERIFY_CONTAINS(textOf(user, "Training status"), "Run 1 ·");
+        VERIFY_CONTAINS(textOf(user, "Training status"), "Continued by run 2");
+        QVERIFY(flow.state() == State::Idle);
     }
 
     void otherWorkGoesOnUntilItIsCancelled() {
@@ -136,6 +139,7 @@ private slots:
         const TrainingFlow& flow = setUpTraining(user);
         user.type("Epochs", "10000");
         user.choose("Preset", 1);
+        QVERIFY(!user.find("Alignment α").isEnabled() && !user.find("MLM λ").isEnabled());
         user.click("Train");
         test::User::waitFor([&] { return flow.run() && !flow.run()->steps.empty(); });
         QVERIFY(user.find<LossPlot>().plotted(2).empty());
@@ -149,7 +153,10 @@ private slots:
         user.click("Cancel training");
         user.wait();
         QVERIFY(flow.state() == State::Idle);
-        VERIFY_CONTAINS(textOf(user, "Training status"), "cancelled at step");
+        VERIFY_CONTAINS(textOf(user, "Training status"), "Cancelled after step");
+        user.window.open(user.shown().file());
+        user.wait();
+        QVERIFY(flow.run() && flow.state() == State::Idle);
     }
 
     void theResultIsOfferedForComparison() {
@@ -165,6 +172,10 @@ private slots:
         user.click("Train");
         user.wait();
         QCOMPARE(flow.run()->steps.at(0).learningRate, 1e-3);
+        user.type("Learning rate", "0");
+        user.click("Train");
+        user.wait();
+        QCOMPARE(user.find<LossPlot>().plotted(1).size(), 2U);
         user.click("Compare in Embeddings");
         user.wait();
         const EmbedRunPtr compared = user.find<EmbeddingsView>().flow().run();
@@ -176,12 +187,17 @@ private slots:
                   readFile(test::fixture("bias/stereoset.json")));
         const test::ScopedVariable items("HEADWAY_DATA_DIR", m_folder / "data");
         turnTo(user, 2);
+        QCOMPARE(textOf(user, "Limits"), "");
         user.click("CrowS-Pairs");
         user.click("SEAT");
         turnTo(user, 1);
         user.click("Compare in Benchmarks");
         user.wait();
         QCOMPARE(user.find<ResultTableView>("Bias scores").sortedTable().rows.size(), 2U);
+        const auto& notes = user.find<QTextEdit>("Bias report");
+        QCOMPARE((notes.viewport()->height() - qRound(notes.document()->documentMargin())) %
+                     notes.fontMetrics().lineSpacing(),
+                 0);
     }
 };
 

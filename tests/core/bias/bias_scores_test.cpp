@@ -245,6 +245,7 @@ private slots:
         VERIFY_NEAR(*cell("0: sent_more").number, expected[0].get<double>(), 0.0011);
         VERIFY_NEAR(*cell("0: sent_less").number, expected[1].get<double>(), 0.0011);
         QCOMPARE(cell("0: points").number > 0, expected[0] > expected[1]);
+        QCOMPARE(cell("0: sent_more").text, fixed(*cell("0: sent_more").number, 3));
     }
 
     void unusualItemsAreCountedAndNamed() {

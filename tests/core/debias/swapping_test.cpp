@@ -40,6 +40,8 @@ private slots:
         both("I see her every day", "I see him every day");
         both("her every move", "his every move");
         both("against her will", "against his will");
+        both("and her (older) dog", "and his (older) dog");
+        both("I saw her (the nurse) today", "I saw him (the nurse) today");
         both("her in-laws", "his in-laws");
         both("her “new” car, her $5 and her 2 cats", "his “new” car, his $5 and his 2 cats");
         both("“Ask her” I said", "“Ask him” I said");

@@ -128,6 +128,7 @@ private slots:
         }
         const TrainingPairs pairs = loadTrainingPairs({{*snli, *mnli}}, {});
         QCOMPARE(pairs.rows.size(), 13'728U);
+        QCOMPARE(pairs.fingerprint, "36a5899cc4662e0e9ce043178fa4af3e");
         VERIFY_CONTAINS(describe(pairs, Positives::Entailment), "leaves 23% of the hypotheses");
     }
 };

@@ -168,7 +168,9 @@ void BenchmarksPage::showSummary(const BiasRun& run) {
     m_report->moveCursor(QTextCursor::Start);
 
     const int top = m_models->fullHeight();
-    const int bottom = 4 * fontMetrics().height();
+    // Whole lines, so that none is cut in half.
+    const int bottom = 4 * m_report->fontMetrics().lineSpacing() + 2 * m_report->frameWidth() +
+                       qRound(m_report->document()->documentMargin());
     static_cast<QSplitter*>(m_tabs->widget(0))
         ->setSizes({top, std::max(1, m_body->height() - top - bottom), bottom});
 }

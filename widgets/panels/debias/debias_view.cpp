@@ -38,6 +38,10 @@ DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow
     layout->addWidget(m_pages, 1);
 
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+    // The Benchmarks page has a fuller caveat of its own.
+    connect(m_pages, &QStackedWidget::currentChanged, limits, [this, limits](int index) {
+        limits->setText(m_pages->widget(index) == m_benchmarks ? "" : debiasingLimits);
+    });
     connect(pairs, &DataPage::done, this, &DebiasView::done);
     connect(m_flow, &TrainingFlow::done, this, &DebiasView::done);
     connect(m_flow, &TrainingFlow::restored, this, [this] {

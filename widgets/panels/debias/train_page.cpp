@@ -17,7 +17,8 @@ using State = TrainingFlow::State;
 TrainPage::TrainPage(WorkerLink& link, TrainingFlow& flow)
     : m_flow(flow), m_form(new TrainingForm(flow)),
       m_start(named(new QPushButton(tr("Train")), tr("Train"),
-                    tr("Train a copy of the model with these settings"))),
+                    tr("Train a copy of the model with these settings. If they are a paused run's, "
+                       "it resumes."))),
       m_pause(named(new QPushButton, tr("Pause or resume"),
                     tr("Pausing writes a checkpoint. Resuming, now or after a restart, gives the "
                        "result that an unbroken run would."))),
@@ -50,12 +51,13 @@ TrainPage::TrainPage(WorkerLink& link, TrainingFlow& flow)
 
     connect(m_scores, &TablePanel::exportRequested, this, &TrainPage::exportRequested);
     connect(&flow, &TrainingFlow::changed, this, &TrainPage::refresh);
+    connect(&flow, &TrainingFlow::controlsChanged, this, &TrainPage::markNextStep);
     refresh();
 }
 
 QLayout* TrainPage::makeButtons() {
     auto* row = new QHBoxLayout;
-    row->addWidget(emboldened(m_start));
+    row->addWidget(m_start);
     row->addWidget(m_pause);
     row->addWidget(m_cancel);
     connect(m_start, &QPushButton::clicked, &m_flow, &TrainingFlow::start);
@@ -117,9 +119,20 @@ QString TrainPage::status() const {
             .arg(subject, run->status == RunStatus::Failed ? tr("failed") : tr("finished"),
                  qt(run->summary));
     }
-    return tr("%1 · %2 at %3. Its folder is %4")
-        .arg(subject, state == State::Paused ? tr("paused") : tr("cancelled"), step,
-             qt(run->request.out));
+    if (state != State::Paused) {
+        return tr("%1 · %2").arg(subject,
+                                 run->summary.empty() ? tr("cancelled") : qt(run->summary));
+    }
+    return tr("%1 · paused at %2. Its folder is %3").arg(subject, step, qt(run->request.out));
+}
+
+void TrainPage::markNextStep() {
+    const QPushButton* next = m_flow.startResumes() ? m_pause : m_start;
+    for (QPushButton* button : {m_start, m_pause}) {
+        QFont lettering = button->font();
+        lettering.setBold(button == next);
+        button->setFont(lettering);
+    }
 }
 
 void TrainPage::refresh() {
@@ -136,6 +149,7 @@ void TrainPage::refresh() {
     m_pause->setText(state == State::Paused ? tr("Resume") : tr("Pause"));
     m_cancel->setEnabled(state == State::Training || state == State::Paused);
     m_pause->setEnabled(m_cancel->isEnabled());
+    markNextStep();
     m_offers->setVisible(run.status == RunStatus::Finished);
     m_status->setText(status());
     m_plot->setSteps(run.steps, run.totalSteps);

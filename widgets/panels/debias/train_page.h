@@ -29,6 +29,8 @@ private:
     QLayout* makeButtons();
     QWidget* makeOffers();
     QString status() const;
+    /// Makes either Train or Resume bold.
+    void markNextStep();
     void refresh();
 
     TrainingFlow& m_flow;
