@@ -54,7 +54,7 @@ template <typename T>
 constexpr bool isPlain = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
 
 template <typename T>
-Json encodeValue(T value) {
+Json encodeValue(const T& value) {
     Json json;
     if constexpr (isPlain<T>) {
         json = value;
@@ -70,7 +70,9 @@ Json encodeValue(T value) {
             json.push_back(encodeValue(item));
         }
     } else {
-        fields(value, [&](const char* key, const auto& field) { json[key] = encodeValue(field); });
+        // One list of fields serves reading too, so it takes what it could change.
+        T copy = value;
+        fields(copy, [&](const char* key, const auto& field) { json[key] = encodeValue(field); });
     }
     return json;
 }

@@ -99,13 +99,14 @@ private slots:
         bench.request.words = {"\u2603", "\u2604"};
         EmbedRequest request = embed(bench.workbench, bench.request, {{}, hear})->request;
         QCOMPARE(warnings.size(), 1U);
-        VERIFY_CONTAINS(warnings.at(0), "base or tuned has no tokens for a part of them: 2 (");
+        VERIFY_CONTAINS(std::string(warnings.at(0)),
+                        "base or tuned has no tokens for a part of them: 2 (");
         request.words.emplace_back("cook");
         embed(bench.workbench, request, {{}, hear});
         QCOMPARE(warnings.size(), 1U);
         request.words.emplace_back("\u2605");
         embed(bench.workbench, request, {{}, hear});
-        VERIFY_CONTAINS(warnings.at(1), ": 1 (\"\u2605\")");
+        VERIFY_CONTAINS(std::string(warnings.at(1)), ": 1 (\"\u2605\")");
     }
 
     void modelsOfOneNameAreNumbered() {

@@ -196,6 +196,7 @@ private slots:
         const GenerationRun run = loadGeneration(bench.workbench.database(),
                                                  generate(bench.workbench, request, {}, hooks).id);
         std::vector<double> alphas;
+        alphas.reserve(run.answers.steered.tokens.size());
         for (const AnswerToken& token : run.answers.steered.tokens) {
             alphas.push_back(token.alpha);
         }

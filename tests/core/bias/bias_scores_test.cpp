@@ -106,7 +106,7 @@ private slots:
                 for (const bool flag : shared.at(side)) {
                     flags += flag ? '1' : '0';
                 }
-                QVERIFY2(flags == pair[2 + side], dumpJson(pair).c_str());
+                QVERIFY2(flags == pair[2 + side].get<std::string>(), dumpJson(pair).c_str());
             }
         }
     }

@@ -174,7 +174,7 @@ private slots:
             return training.run();
         };
         Training old("sentence");
-        fs::copy(test::fixture("checkpoints/format1"), old.plan.out);
+        fs::copy(test::fixture("trainings/format1"), old.plan.out);
         const TrainingOutcome resumed = make(old);
         QVERIFY(resumed.resumedSteps > 0 && resumed.resumedSteps < 30);
         Training fresh("sentence");
@@ -198,7 +198,9 @@ private slots:
         const auto stop = [](std::int64_t /*step*/, const auto& /*model*/) { throw Cancelled(); };
         QVERIFY_THROWS_EXCEPTION(Cancelled, training.run({.onCheckpoint = stop}));
         std::vector<std::int64_t> steps;
-        training.run({.onCheckpoint = [&](std::int64_t step, const auto& /*model*/) { steps.push_back(step); }});
+        training.run({.onCheckpoint = [&](std::int64_t step, const auto& /*model*/) {
+            steps.push_back(step);
+        }});
         QCOMPARE(steps, (std::vector<std::int64_t>{2, 4, 6}));
     }
 

@@ -1,10 +1,9 @@
+#include "core/base/random.h"
 #include "core/model/encoder_model.h"
 #include "core/model/stored_tensor.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
-
-#include <random>
 
 using namespace headway;
 
@@ -89,7 +88,7 @@ private slots:
     }
 
     void damageIsRefusedOrHarmless() {
-        std::mt19937 random(0);
+        Random random(0, "damage");
         for (const char* name : {"zipped.bin", "unzipped.bin"}) {
             const std::string sound = readFile(fixture(name));
             for (std::size_t size = 0; size < sound.size(); size += 197) {
@@ -98,8 +97,8 @@ private slots:
             int refused = 0;
             for (int trial = 0; trial < 150; ++trial) {
                 std::string changed = sound;
-                const std::size_t place = random() % changed.size();
-                changed[place] = static_cast<char>(random());
+                const std::size_t place = random.below(changed.size());
+                changed[place] = static_cast<char>(random.next());
                 refused += readsWhole(m_folder.write("changed.bin", changed)) ? 0 : 1;
             }
             QVERIFY(refused > 15);

@@ -86,6 +86,7 @@ private slots:
         QCOMPARE(answers.baseline.ids(), expected["baseline"].get<TokenIds>());
         QCOMPARE(answers.steered.ids(), expected["ids"].get<TokenIds>());
         std::vector<float> kl;
+        kl.reserve(answers.steered.tokens.size());
         for (const AnswerToken& token : answers.steered.tokens) {
             kl.push_back(static_cast<float>(token.kl));
         }

@@ -1,6 +1,6 @@
-"""Writes tests/fixtures/checkpoints/format1: a training that was stopped, as a release left it.
+"""Writes tests/fixtures/trainings/format1: a training that was stopped, as a release left it.
 
-Usage: make_checkpoint_fixture.py PROGRAM. Later releases must resume it, so it is never made again.
+Usage: make_training_fixture.py PROGRAM. Later releases must resume it, so it is never made again.
 """
 
 import signal
@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
-OUT = FIXTURES / "checkpoints" / "format1"
+OUT = FIXTURES / "trainings" / "format1"
 THINGS = ["book", "river", "lamp", "garden", "train", "letter", "map"]
 
 OUT.mkdir(parents=True)
