@@ -1,6 +1,7 @@
 // Times MABEL's steps for training.py, and prints each batch, so that the peer trains on the same.
 // Usage: headway-bench-train MODEL DTYPE THREADS BATCH DATA… Each line of input runs one step.
-// The projection is printed first, and the first step has no dropout, so its losses can be compared.
+// The projection is printed first, and the first step has no dropout, so its losses can be
+// compared.
 
 #include "core/base/json.h"
 #include "core/base/names.h"
@@ -56,7 +57,9 @@ int main(int argc, char** argv) {
             trainer.update(recipe.learningRate);
             const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
             std::cout << dumpJson({{"seconds", seconds.count()},
-                                   {"losses", {losses.contrastive.value_or(0), losses.alignment.value_or(0), losses.mlm.value_or(0)}},
+                                   {"losses",
+                                    {losses.contrastive.value_or(0), losses.alignment.value_or(0),
+                                     losses.mlm.value_or(0)}},
                                    {"sentences", toJson(batch.sentences)},
                                    {"masked", toJson(batch.masked)}})
                       << std::endl;

@@ -136,7 +136,8 @@ struct MabelTrainer::State {
                 rowOf[member] = row++;
             }
         }
-        const at::Tensor all = at::cat(states).index_select(0, indexTensor(rowOf, states[0].device()));
+        const at::Tensor all =
+            at::cat(states).index_select(0, indexTensor(rowOf, states[0].device()));
         SentenceLosses losses = sentenceLosses(second(first(all).tanh()), batch, recipe);
         losses.weighted.backward();
         for (std::size_t i = 1; i < passes.size(); ++i) {

@@ -161,7 +161,8 @@ TrainingOutcome trainMabel(const EncoderModel& base, const std::vector<TrainingR
         folder.finish(loop.trainer(), files, loop.steps(), progress);
         outcome.steps = loop.steps();
     }
-    const ModelChoice written{std::filesystem::absolute(plan.out).string(), "", base.choice.compute};
+    const ModelChoice written{std::filesystem::absolute(plan.out).string(), "",
+                              base.choice.compute};
     outcome.fingerprint = loadEncoder(written, progress)->fingerprint;
     return outcome;
 }

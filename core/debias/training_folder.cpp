@@ -201,12 +201,9 @@ void TrainingFolder::finish(const MabelTrainer& trainer, const BaseFiles& base,
         writeFile(m_folder / name, content);
     }
     trainer.writeWeights(m_folder / weightsName, progress);
-    const Json record{{"format", folderFormat},
-                      {"training", m_identity},
-                      {"base", base.name},
-                      {"product_version", productVersion()},
-                      {"step_columns", stepColumns},
-                      {"steps", stepsToJson(steps)}};
+    const Json record{{"format", folderFormat},      {"training", m_identity},
+                      {"base", base.name},           {"product_version", productVersion()},
+                      {"step_columns", stepColumns}, {"steps", stepsToJson(steps)}};
     writeFile(m_folder / recordName, dumpJson(record, 1) + "\n");
     fs::remove(m_folder / checkpointName);
 }

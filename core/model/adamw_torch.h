@@ -19,8 +19,8 @@ public:
     double step(double learningRate);
     void forgetGradients();
 
-    /// The parameters and all that is remembered of them, named by their places in the list, so that
-    /// stored checkpoints depend on its order. Copying into these tensors restores it.
+    /// The parameters and all that is remembered of them, named by their places in the list, so
+    /// that stored checkpoints depend on its order. Copying into these tensors restores it.
     std::map<std::string, at::Tensor> state() const;
 
 private:

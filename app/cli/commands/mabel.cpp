@@ -71,10 +71,12 @@ Report augmentCommand(Context& context, const MabelOptions& own) {
     }
     for (const std::string& source : choice.data) {
         std::error_code absent;
-        const Path target = std::filesystem::weakly_canonical(std::filesystem::absolute(withHome(out), absent), absent);
+        const Path target = std::filesystem::weakly_canonical(
+            std::filesystem::absolute(withHome(out), absent), absent);
         if (std::filesystem::equivalent(withHome(source), target, absent) ||
             std::filesystem::equivalent(withHome(source), target.parent_path(), absent)) {
-            throw InputError(concat(out, " is also the data, or in its folder."), "Name another file to write.");
+            throw InputError(concat(out, " is also the data, or in its folder."),
+                             "Name another file to write.");
         }
     }
     const TrainingPairs pairs = loadTrainingPairs(choice, context.progress());
