@@ -1,6 +1,8 @@
 #include "core/base/kept_heap.h"
 
-#include <cstdlib>
+#include <fstream>
+
+#include <unistd.h>
 
 #if defined(__GLIBC__)
 #include <malloc.h>
@@ -19,10 +21,25 @@ void keep([[maybe_unused]] int bytes) {
 #endif
 }
 
+/// 0 where the system does not say.
+std::int64_t residentBytes() {
+    std::int64_t mapped = 0;
+    std::int64_t resident = 0;
+    std::ifstream("/proc/self/statm") >> mapped >> resident;
+    return resident * ::sysconf(_SC_PAGESIZE);
+}
+
 } // namespace
 
-KeptHeap::KeptHeap() {
+KeptHeap::KeptHeap(std::int64_t budget) : m_limit(budget) {
     keep(-1);
+    m_limit += residentBytes();
+}
+
+void KeptHeap::stayWithinBudget() const {
+    if (residentBytes() > m_limit) {
+        keep(-1);
+    }
 }
 
 KeptHeap::~KeptHeap() {

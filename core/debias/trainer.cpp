@@ -96,19 +96,26 @@ Projection Projection::random(int width, std::uint64_t seed) {
 struct MabelTrainer::State {
     State(const EncoderModel& base, const MabelRecipe& chosen, const Projection& projection,
           int tokens, const Progress& progress)
-        : recipe(chosen), passTokens(tokensInAPass(base.spec(), tokens)),
+        : heap(bytesNeeded(base.spec(), tokens) * 9 / 8), recipe(chosen),
+          passTokens(tokensInAPass(base.spec(), tokens)),
           first(newLayer(projection.first, base.choice.compute)),
           second(newLayer(projection.second, base.choice.compute)),
           encoder(base, {first.weight(), *first.bias(), second.weight(), *second.bias()},
                   progress) {}
 
+    void betweenLayers(const Pause& pause) const {
+        heap.stayWithinBudget();
+        pause();
+    }
+
     /// The final states of the pass's rows.
     at::Tensor run(const Pass& pass, const Pause& pause) const {
         const auto onLayer = [&](int /*layer*/, const at::Tensor& /*heads*/, const at::Tensor& x) {
-            pause();
+            betweenLayers(pause);
             // Other devices go backward on threads of their own.
             if (x.requires_grad() && x.is_cpu()) {
-                x.register_hook([&pause](const at::Tensor& /*gradient*/) { pause(); });
+                x.register_hook(
+                    [this, &pause](const at::Tensor& /*gradient*/) { betweenLayers(pause); });
             }
         };
         return encoder.weights().run(encoder.spec(), {.texts = pass.texts,
