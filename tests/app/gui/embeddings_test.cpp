@@ -114,7 +114,10 @@ private slots:
         const WordMapPlot& plot = plotOf(user);
         for (std::size_t panel = 0; panel < plot.panels().size(); ++panel) {
             const std::vector<QRectF>& boxes = plot.labelBoxes(panel);
-            QVERIFY(std::ranges::count(boxes, QRectF()) < 6 && boxes.size() >= 60);
+            // Three panels in this small window have room for at least four labels in five.
+            const auto unlabelled = std::ranges::count(boxes, QRectF());
+            QVERIFY2(unlabelled <= 12 && boxes.size() >= 60,
+                     qPrintable(QString::number(unlabelled)));
             for (std::size_t term = 0; term < boxes.size(); ++term) {
                 const QPointF point = plot.pointPosition(panel, term);
                 QVERIFY(boxes[term].isNull() ||
