@@ -65,7 +65,9 @@ double FineTuner::step(const std::vector<Continuation>& texts, double learningRa
         throw Error("The loss of fine-tuning is not finite.", "Lower the learning rate.");
     }
     loss.backward();
-    m_state->optimiser.step(learningRate);
+    if (!std::isfinite(m_state->optimiser.step(learningRate))) {
+        throw Error("The gradient of fine-tuning is not finite.", "Lower the learning rate.");
+    }
     return value;
 }
 
