@@ -6,7 +6,7 @@ add_subdirectory(judge)
 
 # The only library that sees libtorch. Its headers that end in _torch.h stay inside it.
 headway_library(headway_core
-    FOLDERS model probe steer debias bias embed eval export
+    FOLDERS model probe steer debias tune bias downstream embed eval export
     PUBLIC headway_base headway_text headway_hub headway_data headway_judge
     PRIVATE LibTorch::LibTorch PkgConfig::Utf8proc)
 headway_embed(headway_core embeddingWords resources/embeddings/words.json)

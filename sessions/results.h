@@ -14,10 +14,23 @@
 
 namespace headway {
 
-enum class RunKind { Probe, Generate, Evaluate, Drift, Compare, Sweep, Train, Bias, Embed };
+enum class RunKind {
+    Probe,
+    Generate,
+    Evaluate,
+    Drift,
+    Compare,
+    Sweep,
+    Train,
+    Bias,
+    Embed,
+    Downstream,
+    Baseline,
+    Audit
+};
 constexpr auto enumNames(RunKind /*tag*/) {
-    return std::array{"probe", "generate", "eval", "drift", "compare",
-                      "sweep", "train",    "bias", "embed"};
+    return std::array{"probe", "generate", "eval",  "drift",      "compare",  "sweep",
+                      "train", "bias",     "embed", "downstream", "baseline", "audit"};
 }
 
 enum class RunStatus { Running, Finished, Failed, Cancelled, Interrupted };

@@ -34,7 +34,15 @@ enum class Channel {
     Train,
     TrainRun,
     Evaluate,
-    Overrule
+    Overrule,
+    Baseline,
+    BaselineRun,
+    Downstream,
+    DownstreamCost,
+    DownstreamRun,
+    Audit,
+    AuditCost,
+    AuditRun
 };
 
 /// Joins the GUI thread to the worker. Whatever an outdated request sends back is dropped here, so

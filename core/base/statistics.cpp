@@ -30,9 +30,14 @@ double statisticOf(const Sample& sample, std::span<const std::uint8_t> draws) {
 }
 
 Estimate withInterval(double value, std::vector<double> replicates, std::size_t count) {
+    std::erase_if(replicates, [](double x) { return std::isnan(x); });
+    if (replicates.empty()) {
+        replicates.push_back(value);
+    }
     std::ranges::sort(replicates);
-    constexpr std::size_t tail = resamples / 40;
-    return {value, replicates[tail], replicates[resamples - 1 - tail], static_cast<int>(count)};
+    const std::size_t tail = replicates.size() / 40;
+    return {value, replicates[tail], replicates[replicates.size() - 1 - tail],
+            static_cast<int>(count)};
 }
 
 } // namespace
@@ -44,6 +49,17 @@ double Sample::statistic() const {
 bool Difference::detectable() const {
     constexpr int fewestChanges = 6;
     return (low > 0 || high < 0) && improved + worsened >= fewestChanges;
+}
+
+Estimate Resampled::estimate() const {
+    return withInterval(value, replicates, count);
+}
+
+Resampled Resampled::less(const Resampled& reference) const {
+    Resampled change{value - reference.value, {}, count};
+    std::ranges::transform(replicates, reference.replicates, std::back_inserter(change.replicates),
+                           std::minus<>());
+    return change;
 }
 
 Bootstrap::Bootstrap(std::size_t count, std::uint64_t seed)
@@ -60,6 +76,21 @@ std::vector<double> Bootstrap::resampled(const Sample& sample) const {
         replicates[i] = statisticOf(sample, std::span(m_draws).subspan(i * m_count, m_count));
     }
     return replicates;
+}
+
+std::vector<Resampled> Bootstrap::resample(const Statistics& statistics) const {
+    const std::vector<double> values = statistics(std::vector<std::uint8_t>(m_count, 1));
+    std::vector<Resampled> all(values.size(),
+                               {0, std::vector<double>(resamples), static_cast<int>(m_count)});
+    for (std::size_t i = 0; i < resamples; ++i) {
+        const std::vector<double> drawn =
+            statistics(std::span(m_draws).subspan(i * m_count, m_count));
+        for (std::size_t k = 0; k < all.size(); ++k) {
+            all[k].value = values[k];
+            all[k].replicates[i] = drawn.at(k);
+        }
+    }
+    return all;
 }
 
 Estimate Bootstrap::estimate(const Sample& sample) const {

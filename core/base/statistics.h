@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <vector>
 
 namespace headway {
@@ -37,6 +39,19 @@ struct Difference : Estimate {
     bool detectable() const;
 };
 
+/// A statistic with its value on each resample, so that it can still be paired with another.
+struct Resampled {
+    double value = 0;
+    /// One that is not a number, as where a group was not drawn, is left out of the interval.
+    std::vector<double> replicates;
+    int count = 0;
+
+    bool operator==(const Resampled&) const = default;
+    Estimate estimate() const;
+    /// Both must come from the same resamples.
+    Resampled less(const Resampled& reference) const;
+};
+
 enum class Better { Higher, Lower };
 
 /// Percentile intervals from 2,000 seeded resamples of `count` units. All samples get the same
@@ -49,6 +64,10 @@ public:
     /// `sample` less `reference`.
     Difference difference(const Sample& sample, const Sample& reference,
                           Better better = Better::Higher) const;
+
+    /// Any statistics, worked out with each unit counted as often as `draws` says.
+    using Statistics = std::function<std::vector<double>(std::span<const std::uint8_t> draws)>;
+    std::vector<Resampled> resample(const Statistics& statistics) const;
 
 private:
     std::vector<double> resampled(const Sample& sample) const;

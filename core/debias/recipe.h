@@ -55,6 +55,8 @@ struct StepLosses {
     std::optional<double> mlm;
     double gradientNorm = 0; ///< Before it is capped.
     double learningRate = 0;
+    /// In fine-tuning, the score on the selecting rows after this step, if it was taken.
+    std::optional<double> selectScore{};
 
     bool operator==(const StepLosses&) const = default;
 };

@@ -123,9 +123,17 @@ std::string readOriginal(const CatalogueEntry& entry, const Progress& progress) 
 } // namespace
 
 std::string describe(CatalogueKind kind) {
-    constexpr std::array words{"labelled data",      "general text",   "a primer",
-                               "labels for a judge", "sentence pairs", "StereoSet items",
-                               "CrowS-Pairs items",  "a SEAT test"};
+    constexpr std::array words{"labelled data",
+                               "general text",
+                               "a primer",
+                               "labels for a judge",
+                               "sentence pairs",
+                               "StereoSet items",
+                               "CrowS-Pairs items",
+                               "a SEAT test",
+                               "a task's rows",
+                               "WinoBias sentences",
+                               "a list of Bias-NLI's words"};
     return words.at(static_cast<std::size_t>(kind));
 }
 

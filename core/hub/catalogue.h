@@ -21,11 +21,14 @@ enum class CatalogueKind {
     SentencePairs,
     StereoSet,
     CrowsPairs,
-    Seat
+    Seat,
+    TaskSplit,
+    WinoBias,
+    BiasNli
 };
 constexpr auto enumNames(CatalogueKind) {
-    return std::array{"labelled", "text",      "primer",      "judge",
-                      "pairs",    "stereoset", "crows-pairs", "seat"};
+    return std::array{"labelled",    "text", "primer", "judge",    "pairs",   "stereoset",
+                      "crows-pairs", "seat", "task",   "winobias", "bias-nli"};
 }
 /// In the user's words: "labelled data", "a primer".
 std::string describe(CatalogueKind kind);

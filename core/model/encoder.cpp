@@ -33,6 +33,10 @@ struct PassLayout {
                 ids.push_back(id);
                 positions.push_back(id == padding ? padding : position++);
             }
+            if (!pass.secondStarts.empty()) {
+                segments.resize(segments.size() + pass.secondStarts[i], 0);
+                segments.resize(ids.size(), 1);
+            }
             if (!pass.dropoutKeys.empty()) {
                 Random random(pass.dropoutKeys[i], "tokens");
                 std::generate_n(std::back_inserter(tokenKeys), text.size(),
@@ -41,7 +45,7 @@ struct PassLayout {
         }
     }
 
-    std::vector<std::int64_t> ids, positions;
+    std::vector<std::int64_t> ids, positions, segments;
     /// For each run of texts of one length.
     std::vector<std::int64_t> lengths, tokenCounts;
     std::vector<std::uint64_t> tokenKeys;
@@ -83,7 +87,9 @@ at::Tensor Encoder::Weights::run(const ModelSpec& spec, const EncoderPass& pass)
     // The residual stream, [N, D].
     at::Tensor x = tokens.index_select(0, indexTensor(layout.ids, device)).to(at::kFloat);
     if (segments.defined()) {
-        x = x.add(segments[0]);
+        x = x.add(layout.segments.empty()
+                      ? segments[0]
+                      : segments.index_select(0, indexTensor(layout.segments, device)));
     }
     x = x.add(positions.index_select(0, indexTensor(layout.positions, device)));
     x = drop(normalise(x, embeddingNorm, spec), -1);
@@ -108,6 +114,9 @@ at::Tensor Encoder::Weights::run(const ModelSpec& spec, const EncoderPass& pass)
         x = normalise(attended.add_(x), block.attentionNorm, spec);
         const at::Tensor mlp = block.mlpOutput(activate(block.mlpInput(x), spec));
         x = normalise(drop(mlp, layer * SitesPerLayer + MlpOutput).add_(x), block.mlpNorm, spec);
+        if (layer == spec.grid.layers - 1) {
+            x = projectOut(x, removed);
+        }
         if (pass.onLayer) {
             pass.onLayer(layer, heads, x);
         }

@@ -38,6 +38,7 @@ public:
     EncoderResult forward(std::span<const TokenIds> texts, const EncoderReading& reading) const;
 
     bool hasMaskedHead() const;
+    const Weights& weights() const { return *m_weights; }
     const ModelSpec& spec() const { return m_spec; }
     const std::string& weightsFingerprint() const { return m_fingerprint; }
 

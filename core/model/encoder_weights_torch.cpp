@@ -43,6 +43,13 @@ Encoder::Weights::Weights(const ModelSpec& spec, Checkpoint& checkpoint, const P
         report(layer + 1);
         blocks.push_back(read.block(layer));
     }
+    if (checkpoint.has(removedDirectionsName)) {
+        removed = checkpoint.read(removedDirectionsName, {-1, spec.hidden}).to(device, at::kFloat);
+    }
+}
+
+at::Tensor projectOut(const at::Tensor& x, const at::Tensor& directions) {
+    return directions.defined() ? x.sub(x.mm(directions.t()).mm(directions)) : x;
 }
 
 } // namespace headway

@@ -5,6 +5,9 @@
 
 namespace headway {
 
+/// An optional tensor [k, D] with orthonormal rows. They are projected out of every final state.
+inline constexpr const char* removedDirectionsName = "removed_directions";
+
 struct MaskedHead {
     Linear dense;
     NormWeights norm;
@@ -16,6 +19,8 @@ struct EncoderPass {
     std::span<const TokenIds> texts;
     /// One for each text, from which its dropout is drawn. Empty for no dropout.
     std::span<const std::uint64_t> dropoutKeys{};
+    /// For each text, where its tokens of type 1 start. Empty if no text has any.
+    std::span<const std::int64_t> secondStarts{};
     /// If set, the tokens whose final state is wanted; the last block skips the others.
     std::optional<std::vector<std::int64_t>> outputRows{};
     /// If set, the layers above this one are not run.
@@ -42,8 +47,14 @@ struct Encoder::Weights {
     NormWeights embeddingNorm;
     std::vector<BlockWeights> blocks;
     std::optional<MaskedHead> head;
+    at::Tensor removed;    ///< The removed directions, which are never trained; usually undefined.
     Parameters parameters; ///< Empty unless the weights are trainable.
 };
+
+/// x − (x·Vᵀ)·V, or x if `directions` is undefined. On the weight [out, D] of the layer that reads
+/// the final states it has the same effect as on the states, so other tools need know nothing of
+/// it.
+at::Tensor projectOut(const at::Tensor& x, const at::Tensor& directions);
 
 /// A loaded model's files, opened again.
 Checkpoint reopenCheckpoint(const EncoderModel& model, const Progress& progress);

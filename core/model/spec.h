@@ -31,6 +31,18 @@ struct WeightNames {
     bool transposed = false;
 };
 
+/// How a family's sequence classifier reads the first token: a dense layer, then the classes.
+struct ClassifierSpec {
+    std::string architecture; ///< What transformers calls the family: "Bert".
+    std::string dense;
+    /// Whether the dense layer is the encoder's pooler, which may have been pretrained.
+    bool denseIsPooler = false;
+    std::string output;
+    bool tanh = true; ///< Else ReLU.
+    double dropout = 0;
+    bool dropsInput = false; ///< Before the dense layer as well as after it.
+};
+
 /// What an encoder has beyond a decoder. Its norms follow their sublayers, and it has no final one.
 struct EncoderSpec {
     int segments = 0;      ///< Rows of the table of token types; 0 if there is none.
@@ -46,6 +58,10 @@ struct EncoderSpec {
     std::string headDense;
     std::string headNorm;
     std::string headBias;
+
+    int pairSeparators = 1;  ///< Between the two texts of a pair.
+    bool marksSecond = true; ///< Whether the second text has token type 1.
+    ClassifierSpec classifier{};
 };
 
 /// All that the decoder or the encoder needs to know about an architecture.

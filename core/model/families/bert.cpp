@@ -57,6 +57,13 @@ ModelSpec bertSpec(const Config& config) {
                     .headDense = "cls.predictions.transform.dense",
                     .headNorm = "cls.predictions.transform.LayerNorm",
                     .headBias = "cls.predictions.bias"};
+    spec.encoder->marksSecond = spec.encoder->segments > 1;
+    spec.encoder->classifier = {
+        .architecture = "Bert",
+        .dense = "pooler.dense",
+        .denseIsPooler = true,
+        .output = "classifier",
+        .dropout = config.share("classifier_dropout", spec.encoder->hiddenDropout)};
     return spec;
 }
 

@@ -31,7 +31,13 @@ ModelSpec distilbertSpec(const Config& config) {
                     .embeddingNorm = "embeddings.LayerNorm",
                     .headDense = "vocab_transform",
                     .headNorm = "vocab_layer_norm",
-                    .headBias = "vocab_projector.bias"};
+                    .headBias = "vocab_projector.bias",
+                    .marksSecond = false,
+                    .classifier = {.architecture = "DistilBert",
+                                   .dense = "pre_classifier",
+                                   .output = "classifier",
+                                   .tanh = false,
+                                   .dropout = config.share("seq_classif_dropout", 0.2)}};
     return spec;
 }
 

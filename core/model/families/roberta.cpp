@@ -19,6 +19,13 @@ ModelSpec robertaSpec(const Config& config) {
     encoder.headDense = "lm_head.dense";
     encoder.headNorm = "lm_head.layer_norm";
     encoder.headBias = "lm_head.bias";
+    encoder.pairSeparators = 2;
+    encoder.marksSecond = false;
+    encoder.classifier = {.architecture = "Roberta",
+                          .dense = "classifier.dense",
+                          .output = "classifier.out_proj",
+                          .dropout = encoder.classifier.dropout,
+                          .dropsInput = true};
     return spec;
 }
 
