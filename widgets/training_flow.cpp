@@ -1,6 +1,7 @@
 #include "widgets/training_flow.h"
 
 #include "core/base/format.h"
+#include "core/base/names.h"
 #include "core/data/sources.h"
 #include "sessions/store/trainings.h"
 #include "sessions/store/views.h"
@@ -50,17 +51,6 @@ bool askFor(TrainRequest controls, const TrainRun& run) {
            controls.seed == begun.seed;
 }
 
-Path unusedFolder(const TrainRequest& request) {
-    const bool isSimCse = request.recipe == request.recipe.as(TrainingPreset::SimCse);
-    const std::string stem = titleOf(request.model.name) + (isSimCse ? "-simcse" : "-mabel");
-    Path folder = TrainingFlow::modelsFolder() / stem;
-    std::error_code code;
-    for (int copy = 2; std::filesystem::exists(folder, code); ++copy) {
-        folder.replace_filename(concat(stem, "-", copy));
-    }
-    return folder;
-}
-
 } // namespace
 
 TrainingFlow::TrainingFlow(WorkerLink& link, SessionFlow& session, QObject* parent)
@@ -85,6 +75,16 @@ TrainingFlow::TrainingFlow(WorkerLink& link, SessionFlow& session, QObject* pare
 
 Path TrainingFlow::modelsFolder() {
     return SessionFlow::unnamedFolder().parent_path() / "models";
+}
+
+Path TrainingFlow::unusedFolder(const std::string& model, const std::string& method) {
+    const std::string stem = concat(titleOf(model), "-", method);
+    Path folder = modelsFolder() / stem;
+    std::error_code code;
+    for (int copy = 2; std::filesystem::exists(folder, code); ++copy) {
+        folder.replace_filename(concat(stem, "-", copy));
+    }
+    return folder;
 }
 
 TrainingFlow::State TrainingFlow::state() const {
@@ -126,6 +126,13 @@ void TrainingFlow::edit(const std::function<void(TrainRequest&)>& change) {
     emit controlsChanged();
 }
 
+void TrainingFlow::choosePreset(TrainingPreset preset) {
+    edit([=](TrainRequest& controls) {
+        controls.recipe.lambda = MabelRecipe().lambda;
+        controls.recipe = controls.recipe.as(preset);
+    });
+}
+
 void TrainingFlow::start() {
     if (startResumes()) {
         resume();
@@ -136,7 +143,8 @@ void TrainingFlow::start() {
         request.model.name = defaultEncoder;
     }
     if (request.out.empty()) {
-        request.out = unusedFolder(request);
+        request.out = unusedFolder(request.model.name,
+                                   nameOf(request.recipe.preset().value_or(TrainingPreset::Mabel)));
     }
     if (m_run) {
         m_previous = std::exchange(m_run, nullptr);

@@ -24,6 +24,8 @@ public:
     /// With no output folder, a training gets a new one in modelsFolder().
     const TrainRequest& controls() const { return m_controls; }
     void edit(const std::function<void(TrainRequest&)>& change);
+    /// Sets the losses' switches, and λ to the preset's own.
+    void choosePreset(TrainingPreset preset);
     /// Null until there is one.
     const std::shared_ptr<const TrainRun>& run() const { return m_run; }
     State state() const;
@@ -40,6 +42,8 @@ public:
     void showRun(RunId id);
 
     static Path modelsFolder();
+    /// A folder there that does not exist yet, named for a model and what is done to it.
+    static Path unusedFolder(const std::string& model, const std::string& method);
 
 signals:
     void controlsChanged();

@@ -19,9 +19,20 @@ void require(bool holds, const std::string& what, double value, const std::strin
 
 MabelRecipe MabelRecipe::as(TrainingPreset preset) const {
     MabelRecipe recipe = *this;
-    recipe.contrastive = true;
-    recipe.swaps = recipe.alignment = recipe.mlm = preset == TrainingPreset::Mabel;
+    recipe.contrastive = preset != TrainingPreset::Cda;
+    recipe.alignment = preset == TrainingPreset::Mabel;
+    recipe.swaps = recipe.mlm = preset != TrainingPreset::SimCse;
+    recipe.lambda = preset == TrainingPreset::Cda ? 1 : lambda;
     return recipe;
+}
+
+std::optional<TrainingPreset> MabelRecipe::preset() const {
+    for (const auto each : {TrainingPreset::Mabel, TrainingPreset::SimCse, TrainingPreset::Cda}) {
+        if (*this == as(each)) {
+            return each;
+        }
+    }
+    return std::nullopt;
 }
 
 std::int64_t MabelRecipe::steps(std::size_t pairs) const {

@@ -12,9 +12,9 @@ constexpr auto enumNames(LossRecipe /*tag*/) {
     return std::array{"released", "paper"};
 }
 
-enum class TrainingPreset { Mabel, SimCse };
+enum class TrainingPreset { Mabel, SimCse, Cda };
 constexpr auto enumNames(TrainingPreset /*tag*/) {
-    return std::array{"mabel", "simcse"};
+    return std::array{"mabel", "simcse", "cda"};
 }
 
 /// All that decides a training's result, besides the model, the pairs, the precision and the seed.
@@ -38,8 +38,10 @@ struct MabelRecipe {
 
     bool operator==(const MabelRecipe&) const = default;
 
-    /// With the preset's switches, and the rest as it is.
+    /// With the preset's switches, and the rest as it is, except that CDA's one loss has weight 1.
     MabelRecipe as(TrainingPreset preset) const;
+    /// The preset that would leave it as it is, if there is one.
+    std::optional<TrainingPreset> preset() const;
     std::int64_t steps(std::size_t pairs) const;
     /// Throws InputError for values that are out of range or contradict each other.
     void check() const;

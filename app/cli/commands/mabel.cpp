@@ -13,6 +13,7 @@ namespace {
 struct MabelOptions {
     TrainRequest request;
     TrainingPreset preset = TrainingPreset::Mabel;
+    std::optional<double> lambda;
     std::string words;
     std::optional<std::string> text;
     int shown = 10;
@@ -163,6 +164,8 @@ Report trainCommand(Context& context, const MabelOptions& own) {
     TrainRequest request = own.request;
     // The switches only turn things off, so their order beside --preset does not matter.
     const MabelRecipe preset = request.recipe.as(own.preset);
+    request.recipe.lambda = own.lambda.value_or(preset.lambda);
+    request.recipe.contrastive &= preset.contrastive;
     request.recipe.swaps &= preset.swaps;
     request.recipe.alignment &= preset.alignment && request.recipe.swaps;
     request.recipe.mlm &= preset.mlm;
@@ -206,8 +209,9 @@ void addPairFlags(Flags flags, Options& options, MabelOptions& own) {
 
 void addRecipeFlags(Flags flags, MabelOptions& own) {
     MabelRecipe& recipe = own.request.recipe;
-    flags.addChoice<TrainingPreset>(
-        "--preset", own.preset, "simcse is the contrastive loss alone, unswapped (default: mabel)");
+    flags.addChoice<TrainingPreset>("--preset", own.preset,
+                                    "simcse is the contrastive loss alone, unswapped; cda is the "
+                                    "masked-LM loss alone (default: mabel)");
     flags.addChoice<LossRecipe>("--recipe", recipe.losses,
                                 "The losses as the code or the paper has them (default: released)");
     flags.addSwitch("!--no-contrastive", recipe.contrastive, "Leave out the contrastive loss");
@@ -215,7 +219,7 @@ void addRecipeFlags(Flags flags, MabelOptions& own) {
     flags.addSwitch("!--no-mlm", recipe.mlm, "Leave out the masked-LM loss");
     flags.addSwitch("!--no-swaps", recipe.swaps, "Leave out the swapped copies, and so alignment");
     flags.add("--alpha", recipe.alpha, "The weight of alignment (default: 0.05)");
-    flags.add("--lambda", recipe.lambda, "The weight of the masked-LM loss (default: 0.1)");
+    flags.add("--lambda", own.lambda, "The weight of the masked-LM loss (default: 0.1; 1 for cda)");
     flags.add("--temperature", recipe.temperature, "(default: 0.05)");
     flags.add("--learning-rate", recipe.learningRate, "At the start (default: 5e-5)");
     flags.addCount("--epochs", recipe.epochs, "(default: 2)");

@@ -87,13 +87,11 @@ void TrainingForm::addPairs() {
 
 void TrainingForm::addLosses() {
     QComboBox* preset = choiceBox<TrainingPreset>(
-        tr("Preset"), tr("Sets the switches below"),
+        tr("Preset"), tr("Sets the switches below, and λ"),
         {{"MABEL", tr("Swapped pairs, and all three losses")},
-         {"SimCSE", tr("The baseline: the contrastive loss alone, with no swapping")}},
-        [this](TrainingPreset chosen) {
-            m_flow.edit(
-                [=](TrainRequest& controls) { controls.recipe = controls.recipe.as(chosen); });
-        });
+         {"SimCSE", tr("The baseline: the contrastive loss alone, with no swapping")},
+         {"CDA", tr("The baseline: the masked-LM loss alone, on the sentences and their swaps")}},
+        [this](TrainingPreset chosen) { m_flow.choosePreset(chosen); });
     preset->setPlaceholderText(tr("Custom"));
     QComboBox* losses = choiceBox<LossRecipe>(
         tr("Recipe"), tr("MABEL's code and its paper state different losses"),
@@ -106,8 +104,7 @@ void TrainingForm::addLosses() {
     place(losses);
     follow([preset, losses](TrainRequest& controls) {
         const MabelRecipe& recipe = controls.recipe;
-        const int other = recipe == recipe.as(TrainingPreset::SimCse) ? 1 : -1;
-        preset->setCurrentIndex(recipe == recipe.as(TrainingPreset::Mabel) ? 0 : other);
+        preset->setCurrentIndex(recipe.preset() ? static_cast<int>(*recipe.preset()) : -1);
         losses->setCurrentIndex(static_cast<int>(recipe.losses));
     });
     placeWide(
