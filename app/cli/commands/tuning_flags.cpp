@@ -1,0 +1,43 @@
+#include "app/cli/commands/tuning_flags.h"
+
+#include <charconv>
+
+namespace headway::cli {
+
+void addTuningRecipeFlags(Flags flags, TuningRecipe& recipe, int& seeds) {
+    flags.addSwitch("--frozen", recipe.frozen, "Train the new head alone");
+    flags
+        .add("--epochs", recipe.epochs,
+             concat("0 scores a ready classifier (default: ", recipe.epochs, ")"))
+        .within(0, 100'000'000);
+    flags.addCount("--batch", recipe.batch, "Rows in a step (default: 32)");
+    flags.add("--learning-rate", recipe.learningRate,
+              "At its peak (default: 2e-5, or 1e-3 if frozen)");
+    flags.add("--warmup", recipe.warmup,
+              "The share of the steps over which the rate first rises (default: 0)");
+    flags.addCount("--max-tokens", recipe.maxTokens, "Of a text or a pair (default: 128)");
+    flags.addCount("--rows", recipe.rows, "Train on a sample of only so many rows");
+    flags.addCount("--seeds", seeds, "Fine-tune so many times, from --seed on (default: 1)");
+}
+
+void addPairsFlag(Flags flags, std::int64_t& pairs) {
+    const auto take = [&pairs](const std::string& text) {
+        const char* end = text.data() + text.size();
+        pairs = 0;
+        if (asciiLower(text) != "all" &&
+            (std::from_chars(text.data(), end, pairs).ptr != end || pairs < 1)) {
+            throw InputError(concat("--pairs cannot be \"", text, "\"."),
+                             "Give a whole number from 1, or all.");
+        }
+    };
+    flags.addCallback("--pairs", take,
+                      concat("Bias-NLI pairs to sample, or all (default: ", pairs, ")"));
+}
+
+Task parseTask(const std::string& name) {
+    std::string plain = asciiLower(name);
+    std::erase_if(plain, [](char c) { return c == '-' || c == '_' || c == ' '; });
+    return plain == "biasinbios" ? Task::Bios : parseName<Task>(plain);
+}
+
+} // namespace headway::cli
