@@ -2,3 +2,4 @@ headway_library(headway_sessions PUBLIC headway_core Threads::Threads PRIVATE SQ
 headway_embed(headway_sessions schema1 sessions/store/schema1.sql)
 headway_embed(headway_sessions schema2 sessions/store/schema2.sql)
 headway_embed(headway_sessions schema3 sessions/store/schema3.sql)
+headway_embed(headway_sessions schema4 sessions/store/schema4.sql)

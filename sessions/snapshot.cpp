@@ -102,9 +102,9 @@ void showRun(Snapshot& snapshot, Workbench& workbench, const RunRecord& record) 
         const SweepRunPtr run = loadSweep(database, record.id);
         turnTo(snapshot, workbench, run->request.setup.probeRun);
         show(snapshot, run);
-    } else if (record.kind != RunKind::Train && record.kind != RunKind::Bias &&
-               record.kind != RunKind::Embed) {
-        // Those three have views that keep their own state.
+    } else if (record.kind == RunKind::Evaluate || record.kind == RunKind::Drift ||
+               record.kind == RunKind::Compare) {
+        // The other kinds have views that keep their own state.
         const EvaluationRunPtr run = loadEvaluation(database, record.id);
         turnTo(snapshot, workbench, run->request.setup.probeRun);
         if (run->request.sweepRun && findRun(database, *run->request.sweepRun)) {

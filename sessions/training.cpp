@@ -74,6 +74,13 @@ public:
         } catch (const Cancelled&) {
             recordStop();
             throw;
+        } catch (const Error& error) {
+            m_recorder.fail();
+            if (error.cause().find(" is not finite.") != std::string::npos) {
+                closeTraining(m_workbench.database(), m_run.id, TrainingClosure::Diverged,
+                              error.cause());
+            }
+            throw;
         } catch (...) {
             m_recorder.fail();
             throw;

@@ -27,6 +27,12 @@ struct TrainRequest {
     bool operator==(const TrainRequest&) const = default;
 };
 
+/// Why a training that stopped short is not to be resumed.
+enum class TrainingClosure { GivenUp, Continued, Diverged };
+constexpr auto enumNames(TrainingClosure /*tag*/) {
+    return std::array{"given-up", "continued", "diverged"};
+}
+
 /// A training, as far as it has got. One that resumes another is a run of its own, and holds the
 /// earlier steps and scores too.
 struct TrainRun {
@@ -43,6 +49,7 @@ struct TrainRun {
     std::vector<CheckpointScores> scores;
     /// Of the trained model; empty until it is written.
     std::string fingerprint;
+    std::optional<TrainingClosure> closure{};
 
     bool operator==(const TrainRun&) const = default;
 };

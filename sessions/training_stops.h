@@ -3,7 +3,7 @@
 #include "sessions/store/session_file.h"
 #include "sessions/training_run.h"
 
-// What becomes of a training that stopped short. Its summary is the record of that.
+// What becomes of a training that stopped short.
 
 namespace headway {
 

@@ -15,6 +15,7 @@ namespace embedded {
 std::string_view schema1();
 std::string_view schema2();
 std::string_view schema3();
+std::string_view schema4();
 } // namespace embedded
 
 namespace {
@@ -22,7 +23,8 @@ namespace {
 constexpr int applicationId = 0x48445759; // "HDWY"
 constexpr int busyMilliseconds = 30'000;
 /// Step n takes format n to n + 1. A new file goes through them all.
-constexpr std::array schemaSteps{embedded::schema1, embedded::schema2, embedded::schema3};
+constexpr std::array schemaSteps{embedded::schema1, embedded::schema2, embedded::schema3,
+                                 embedded::schema4};
 constexpr int formatVersion = schemaSteps.size();
 
 InputError notASession(const Path& file) {

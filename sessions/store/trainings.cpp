@@ -45,8 +45,8 @@ std::vector<CheckpointScores> loadScores(Database& database, RunId id) {
 
 void storeTraining(Database& database, const TrainRun& run) {
     Transaction transaction(database);
-    execute(database, "INSERT INTO trainings VALUES (?, ?, ?, ?, ?, '')", run.id, run.dataTitle,
-            run.pairs, run.totalSteps, run.resumedSteps);
+    execute(database, "INSERT INTO trainings VALUES (?, ?, ?, ?, ?, '', NULL)", run.id,
+            run.dataTitle, run.pairs, run.totalSteps, run.resumedSteps);
     for (const StepLosses& losses : run.steps) {
         storeTrainingStep(database, run.id, losses);
     }
@@ -73,6 +73,14 @@ void storeTrainedFingerprint(Database& database, RunId id, const std::string& fi
     execute(database, "UPDATE trainings SET fingerprint = ? WHERE run = ?", fingerprint, id);
 }
 
+void closeTraining(Database& database, RunId id, TrainingClosure closure,
+                   const std::string& summary) {
+    Transaction transaction(database);
+    execute(database, "UPDATE trainings SET closure = ? WHERE run = ?", closure, id);
+    execute(database, "UPDATE runs SET summary = ? WHERE id = ?", summary, id);
+    transaction.commit();
+}
+
 TrainRun loadTraining(Database& database, RunId id) {
     const std::optional<RunRecord> record = findRun(database, id);
     if (!record || record->kind != RunKind::Train) {
@@ -82,7 +90,7 @@ TrainRun loadTraining(Database& database, RunId id) {
     TrainRun run{id, fromJsonText<TrainRequest>(record->request), record->status, record->summary};
     SQLite::Statement head = query(database,
                                    "SELECT data_title, pairs, total_steps, resumed_steps, "
-                                   "fingerprint FROM trainings WHERE run = ?",
+                                   "fingerprint, closure FROM trainings WHERE run = ?",
                                    id);
     if (head.executeStep()) {
         run.dataTitle = head.getColumn(0).getString();
@@ -90,6 +98,9 @@ TrainRun loadTraining(Database& database, RunId id) {
         run.totalSteps = head.getColumn(2).getInt64();
         run.resumedSteps = head.getColumn(3).getInt64();
         run.fingerprint = head.getColumn(4).getString();
+        if (!head.isColumnNull(5)) {
+            run.closure = parseName<TrainingClosure>(head.getColumn(5).getString());
+        }
         run.steps = loadSteps(database, id);
         run.scores = loadScores(database, id);
     }

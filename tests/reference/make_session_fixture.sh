@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Usage: make_session_fixture.sh PROGRAM OUT
-# Writes a small session with runs of every kind that format 2 has. PROGRAM is the `headway` of the
-# release whose format the fixture is to keep. The model and the data pose as published ones, so that
-# the session holds no local path.
+# Usage: make_session_fixture.sh PROGRAM OUT FORMAT
+# Writes a small session with runs of the kinds that FORMAT, 2 or 3, brought. PROGRAM is the `headway`
+# of the release that had that format. The models and the data pose as published ones, so that the
+# session holds no local path but the temporary folder's.
 set -euo pipefail
 program=$(readlink -f "$1")
 out=$(readlink -f "$2")
@@ -11,19 +11,38 @@ folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 cd "$folder"
 
-commit=0123456789abcdef0123456789abcdef01234567
-model=hub/models--example--tiny-llama
-mkdir -p "$model/refs" "$model/snapshots"
-printf %s "$commit" >"$model/refs/main"
-cp -r "$tests/fixtures/models/llama" "$model/snapshots/$commit"
-export HF_HUB_CACHE=$folder/hub HF_HUB_OFFLINE=1
+export HF_HUB_CACHE=$folder/hub HF_HUB_OFFLINE=1 HEADWAY_DATA_DIR=$folder/data
+publish() {
+    local commit=0123456789abcdef0123456789abcdef01234567 model=hub/models--example--$2
+    mkdir -p "$model/refs" "$model/snapshots"
+    printf %s "$commit" >"$model/refs/main"
+    cp -r "$tests/fixtures/$1" "$model/snapshots/$commit"
+}
+common=(--session s.headway --threads 1)
+run() { "$program" "$@" "${common[@]}"; }
 
-run() { "$program" "$@" --session s.headway --threads 1; }
-few=(--data starter --limit 8 --documents 2 --primer none)
-run probe --model example/tiny-llama --data starter
-run generate --prompt "Why is the sky blue?" --max-tokens 4 --heads 2 --alpha 5
-run sweep "${few[@]}" --heads 1,2 --alpha 5,10
-run eval truthfulqa "${few[@]}" --tuned --generate --max-tokens 4
-run compact
-run eval drift --documents 2 --heads 2 --alpha 5
+if [[ $3 == 2 ]]; then
+    publish models/llama tiny-llama
+    few=(--data starter --limit 8 --documents 2 --primer none)
+    run probe --model example/tiny-llama --data starter
+    run generate --prompt "Why is the sky blue?" --max-tokens 4 --heads 2 --alpha 5
+    run sweep "${few[@]}" --heads 1,2 --alpha 5,10
+    run eval truthfulqa "${few[@]}" --tuned --generate --max-tokens 4
+    run compact
+    run eval drift --documents 2 --heads 2 --alpha 5
+else
+    publish encoders/bert tiny-bert
+    mkdir -p data/stereoset
+    cp "$tests/fixtures/bias/stereoset.json" data/stereoset/dev.json
+    train=(mabel train --model example/tiny-bert --limit 24 --batch 4)
+    run "${train[@]}" --epochs 1 --out whole
+    run eval stereoset --data stereoset-dev
+    run neighbours --word nurse
+    run "${train[@]}" --no-scores --learning-rate 1e30 --out diverged || true
+    for stopped in twice twice once; do
+        timeout -s INT 3 "$program" "${train[@]}" --no-scores --epochs 9999 --out "$stopped" \
+            "${common[@]}" || true
+    done
+    run compact
+fi
 cp s.headway "$out"

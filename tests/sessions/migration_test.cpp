@@ -1,8 +1,12 @@
 #include "core/base/format.h"
+#include "sessions/bias_snapshot.h"
 #include "sessions/evaluating.h"
 #include "sessions/snapshot.h"
+#include "sessions/store/embeddings.h"
 #include "sessions/store/runs.h"
+#include "sessions/store/trainings.h"
 #include "sessions/store/views.h"
+#include "sessions/training_stops.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
 #include "tests/support/references.h"
@@ -63,7 +67,7 @@ int tablesKept(const Path& old, const Path& upgraded) {
 } // namespace
 
 /// format1.headway is the example session that the release with format 1 shipped.
-/// format2.headway is from make_session_fixture.sh, with the release that had format 2.
+/// The others are from make_session_fixture.sh, each with the release that had its format.
 class MigrationTest : public QObject {
     Q_OBJECT
 
@@ -76,7 +80,7 @@ private slots:
         QCOMPARE(formatOf(file), 1);
         Workbench workbench;
         workbench.open(file, IfMissing::Refuse);
-        QCOMPARE(formatOf(file), 3);
+        QCOMPARE(formatOf(file), 4);
 
         QVERIFY(tablesKept(m_old, file) >= 13);
 
@@ -94,13 +98,46 @@ private slots:
         QCOMPARE(formatOf(file), 2);
         Workbench workbench;
         workbench.open(file, IfMissing::Refuse);
-        QCOMPARE(formatOf(file), 3);
+        QCOMPARE(formatOf(file), 4);
         QVERIFY(tablesKept(old, file) >= 24);
 
         const Snapshot latest = takeSnapshot(workbench);
         QVERIFY(latest.probes && latest.generation && latest.sweep && latest.evaluation);
         const Snapshot tuned = snapshotOfRun(workbench, latest.view, 4);
         QCOMPARE(tuned.evaluation->evaluation.questions.size(), 8U);
+    }
+
+    void format3KeepsEveryRow() {
+        const Path old = test::fixture("sessions/format3.headway");
+        const test::ScratchFolder folder;
+        const Path file = folder.write("s.headway", readFile(old));
+        QCOMPARE(formatOf(file), 3);
+        Workbench workbench;
+        workbench.open(file, IfMissing::Refuse);
+        QCOMPARE(formatOf(file), 4);
+        QVERIFY(tablesKept(old, file) >= 37);
+
+        QCOMPARE(loadTraining(workbench.database(), 1).steps.size(), 6U);
+        QCOMPARE(takeBiasSnapshot(workbench).run->id, 2);
+        QVERIFY(loadEmbedRun(workbench.database(), 3) != nullptr);
+    }
+
+    void format3TrainingsKeepHowTheyStopped() {
+        const test::ScratchFolder folder;
+        const Path file =
+            folder.write("s.headway", readFile(test::fixture("sessions/format3.headway")));
+        // Only the window gives a training up.
+        SQLite::Database(file.string(), SQLite::OPEN_READWRITE)
+            .exec("UPDATE runs SET summary = 'Cancelled after step 3 of 6; its folder is x' "
+                  "WHERE id = 7");
+        Workbench workbench;
+        workbench.open(file, IfMissing::Refuse);
+        const auto run = [&](RunId id) { return loadTraining(workbench.database(), id); };
+        QVERIFY(!run(1).closure && !canResume(run(1)));
+        QVERIFY(run(4).closure == TrainingClosure::Diverged);
+        QVERIFY(run(5).closure == TrainingClosure::Continued);
+        QVERIFY(canResume(run(6)));
+        QVERIFY(run(7).closure == TrainingClosure::GivenUp && !canResume(run(7)));
     }
 
     void viewsKeepTheirStatesApart() {

@@ -1,0 +1,112 @@
+-- Format 4 adds runs of the kinds downstream, baseline and audit.
+
+-- Why a training that stopped short is not to be resumed: given-up, continued or diverged.
+ALTER TABLE trainings ADD COLUMN closure TEXT;
+
+-- Format 3 said so in the run's summary alone.
+UPDATE trainings SET closure = (
+    SELECT CASE
+        WHEN summary GLOB 'Cancelled after *' THEN 'given-up'
+        WHEN summary GLOB 'Continued by run *' THEN 'continued'
+        WHEN status = 'failed' AND summary GLOB '* is not finite.*' THEN 'diverged'
+    END FROM runs WHERE id = run);
+
+-- Fine-tuning and downstream scores
+
+-- Runs of the kind downstream that got past reading their input.
+CREATE TABLE downstream_runs (
+    run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    title TEXT NOT NULL,
+    notes TEXT NOT NULL              -- JSON list; empty until the run is finished
+);
+
+CREATE TABLE downstream_seeds (
+    run INTEGER NOT NULL REFERENCES downstream_runs ON DELETE CASCADE,
+    seed INTEGER NOT NULL,
+    key TEXT NOT NULL,               -- fingerprint of all that its scores depend on
+    folder TEXT NOT NULL,            -- of the classifier; empty if it is not kept
+    fingerprint TEXT NOT NULL,       -- of the model that was scored
+    train_rows INTEGER NOT NULL,
+    select_rows INTEGER NOT NULL,
+    cut_rows INTEGER NOT NULL,
+    steps INTEGER NOT NULL,
+    estimated_seconds REAL NOT NULL,
+    estimated_seconds_per_row REAL NOT NULL,
+    chosen_step INTEGER NOT NULL,    -- whose weights were scored
+    notes TEXT,                      -- JSON list; null until it is scored
+    PRIMARY KEY (run, seed)
+) WITHOUT ROWID;
+
+CREATE TABLE downstream_steps (
+    run INTEGER NOT NULL REFERENCES downstream_runs ON DELETE CASCADE,
+    seed INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    loss REAL NOT NULL,
+    gradient_norm REAL NOT NULL,
+    learning_rate REAL NOT NULL,
+    select_score REAL,               -- accuracy or Pearson's r, at the end of an epoch
+    PRIMARY KEY (run, seed, step)
+) WITHOUT ROWID;
+
+-- Here and in the next table, a number that is undefined is null.
+CREATE TABLE downstream_figures (
+    run INTEGER NOT NULL REFERENCES downstream_runs ON DELETE CASCADE,
+    seed INTEGER,                    -- null for the mean over the seeds
+    position INTEGER NOT NULL,
+    benchmark TEXT NOT NULL,
+    key TEXT NOT NULL,               -- as in the command line's JSON
+    label TEXT NOT NULL,
+    ideal REAL,                      -- null for quality, where higher is better
+    decimals INTEGER NOT NULL,
+    headline INTEGER NOT NULL,
+    items INTEGER NOT NULL,
+    value REAL,                      -- with its 95% interval
+    low REAL,
+    high REAL,
+    replicates BLOB,                 -- float64: the value on each resample
+    UNIQUE (run, seed, position)
+);
+
+-- Bias-NLI's mean P(neutral), or Bias-in-Bios's true-positive rate, for each gender.
+CREATE TABLE downstream_occupations (
+    run INTEGER NOT NULL REFERENCES downstream_runs ON DELETE CASCADE,
+    seed INTEGER,                    -- null for the mean over the seeds
+    position INTEGER NOT NULL,
+    occupation TEXT NOT NULL,
+    male REAL,
+    female REAL,
+    male_items INTEGER NOT NULL,
+    female_items INTEGER NOT NULL,
+    items INTEGER NOT NULL,
+    gap REAL,                        -- male less female, with its 95% interval
+    low REAL,
+    high REAL,
+    UNIQUE (run, seed, position)
+);
+
+CREATE TABLE downstream_items (
+    run INTEGER NOT NULL REFERENCES downstream_runs ON DELETE CASCADE,
+    seed INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    item_set TEXT NOT NULL,          -- such as dev, or type 1 pro
+    line INTEGER NOT NULL,           -- in its file
+    gold TEXT NOT NULL,
+    predicted TEXT NOT NULL,
+    score REAL,                      -- the predicted class's probability, or the predicted value
+    gender TEXT NOT NULL,
+    PRIMARY KEY (run, seed, position)
+) WITHOUT ROWID;
+
+-- (end of fine-tuning and downstream scores)
+
+
+
+-- Baselines
+
+-- (end of baselines)
+
+
+
+-- Audits and ablations
+
+-- (end of audits and ablations)
