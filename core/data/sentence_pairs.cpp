@@ -123,6 +123,7 @@ FilePairs readSentencePairs(std::string_view bytes, const std::string& source) {
             return std::string(cell.substr(marked ? 1 : 0));
         };
         SentencePair pair{text(Premise), text(Hypothesis)};
+        pair.line = row.line;
         if (row.cells[Label].kind != Cell::Kind::Absent) {
             if (asciiLower(text(Label)) == "not_entailment") {
                 twoWay.add(row.line);

@@ -22,6 +22,7 @@ struct SentencePair {
     /// Both empty, unless the file gives its own swaps.
     std::string swappedPremise;
     std::string swappedHypothesis;
+    std::int64_t line = 0;
 };
 
 struct FilePairs {

@@ -254,7 +254,7 @@ private slots:
                 continue;
             }
             // Nor does it hold the whole of SNLI.
-            if (entry.name == "snli") {
+            if (entry.name.starts_with("snli")) {
                 continue;
             }
             const auto published = test::benchmarkFile(entry.file);

@@ -1,0 +1,210 @@
+#include "core/data/task_data.h"
+
+#include "core/base/fingerprint.h"
+#include "core/base/format.h"
+#include "core/data/encoding.h"
+#include "core/data/messages.h"
+#include "core/data/task_files.h"
+#include "core/data/task_formats.h"
+#include "core/hub/catalogue.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace headway {
+namespace {
+
+using SplitRows = std::vector<TaskFile>;
+
+std::string creditOf(Task task) {
+    constexpr std::array credits{
+        "",
+        "Gathered and labelled by Alex Warstadt, Amanpreet Singh and Samuel Bowman, from "
+        "linguists' publications.",
+        "Labelled by crowdworkers for Richard Socher and colleagues.",
+        "Gathered by William Dolan and Chris Brockett, and labelled by their annotators.",
+        "Written by Quora's users, and published with its labels by Quora.",
+        "Labelled by crowdworkers for Daniel Cer and colleagues.",
+        "Written and labelled by crowdworkers for Adina Williams, Nikita Nangia and Samuel Bowman.",
+        "Made by Alex Wang and colleagues from SQuAD, by Pranav Rajpurkar and colleagues.",
+        "Gathered and labelled by the organisers of the RTE challenges.",
+        "",
+        "Where these are the published biographies: gathered by Maria De-Arteaga and colleagues.",
+        ""};
+    if (task == Task::Snli || task == Task::Gap) {
+        return findInWholeCatalogue(task == Task::Snli ? "snli" : "gap")->attribution();
+    }
+    return credits.at(static_cast<std::size_t>(task));
+}
+
+std::string shortName(const std::string& source) {
+    return Path(source).filename();
+}
+
+SplitRows readSplit(const std::vector<PackedFile>& files, const std::string& use, bool regression,
+                    TaskData& data, const Progress& progress) {
+    SplitRows split;
+    split.reserve(files.size());
+    for (const auto& [source, bytes] : files) {
+        progress.step({"Reading " + shortName(source)});
+        const TaskFile& file =
+            split.emplace_back(readTaskFile(bytes, source, data.task, regression));
+        data.notes.push_back(concat(use, ": ", counted(std::ssize(file.rows), "row"), " of ",
+                                    shortName(source), "."));
+        for (const std::string& note : file.notes) {
+            data.notes.push_back(concat(shortName(source), ": ", note));
+        }
+    }
+    return split;
+}
+
+/// Moves every fifth text of each class and gender out of `train`. A text's rows stay together, and
+/// their order does not matter.
+SplitRows holdOut(SplitRows& train) {
+    const auto keyOf = [](const LabelledRow& one) {
+        return Fingerprint().add(folded(one.row.first)).hex();
+    };
+    using Stratum = std::pair<std::string, std::optional<Gender>>;
+    std::map<std::string, Stratum> texts;
+    for (const TaskFile& file : train) {
+        for (const LabelledRow& one : file.rows) {
+            const Stratum own{folded(one.label), one.row.gender};
+            Stratum& least = texts.try_emplace(keyOf(one), own).first->second;
+            least = std::min(least, own);
+        }
+    }
+    std::map<Stratum, int> seen;
+    std::erase_if(texts, [&](const auto& text) { return seen[text.second]++ % 5 != 2; });
+    if (texts.empty()) {
+        throw InputError(
+            concat(train.front().source,
+                   " has under three texts in every class, so the split to score is empty."),
+            "Add rows, give a test file, or choose regression if the labels are measurements.");
+    }
+    SplitRows held = train;
+    const auto isHeld = [&](const LabelledRow& one) { return texts.contains(keyOf(one)); };
+    for (std::size_t i = 0; i < train.size(); ++i) {
+        std::erase_if(train[i].rows, isHeld);
+        std::erase_if(held[i].rows, std::not_fn(isHeld));
+    }
+    return held;
+}
+
+/// Names that differ only in case are one class. Numbers sort as numbers.
+std::vector<std::string> labelsIn(const std::vector<const SplitRows*>& splits) {
+    std::set<std::string> spellings;
+    for (const SplitRows* split : splits) {
+        for (const TaskFile& file : *split) {
+            for (const LabelledRow& one : file.rows) {
+                spellings.insert(one.label);
+            }
+        }
+    }
+    std::map<std::pair<std::optional<double>, std::string>, std::string> classes;
+    for (const std::string& spelling : spellings) {
+        classes[{numberIn(spelling), folded(spelling)}] = spelling;
+    }
+    std::vector<std::string> labels(classes.size());
+    std::ranges::transform(classes, labels.begin(), [](const auto& one) { return one.second; });
+    return labels;
+}
+
+/// `known` are the classes that a row may have.
+std::vector<TaskRow> rowsOf(SplitRows& split, const TaskData& data,
+                            const std::vector<std::string>& known) {
+    std::map<std::string, double> targets;
+    for (std::size_t i = 0; i < data.labels.size(); ++i) {
+        if (std::ranges::count(known, data.labels[i]) > 0) {
+            targets[folded(data.labels[i])] = static_cast<double>(i);
+        }
+    }
+    std::vector<TaskRow> rows;
+    for (TaskFile& file : split) {
+        if (file.shape != data.shape) {
+            throw InputError(concat(file.source, file.shape == TaskShape::Pair
+                                                     ? " has pairs, but another split does not."
+                                                     : " has no pairs, but another split does."),
+                             "Give all splits the same columns.");
+        }
+        for (auto& [row, label] : file.rows) {
+            if (const auto target = targets.find(folded(label)); target != targets.end()) {
+                row.target = target->second;
+            } else if (!data.labels.empty()) {
+                throw errorAt(file.source, row.line,
+                              concat("no training row has the label ", excerpt(label), "."),
+                              "Correct it, or add training rows of that class.");
+            }
+            rows.push_back(std::move(row));
+        }
+    }
+    return rows;
+}
+
+void noteOverlap(TaskData& data) {
+    std::set<std::pair<std::string_view, std::string_view>> trained;
+    for (const TaskRow& row : data.train) {
+        trained.emplace(row.first, row.second);
+    }
+    Tally repeated;
+    for (const TaskRow& row : data.scored) {
+        if (trained.contains({row.first, row.second})) {
+            repeated.add(row.line);
+        }
+    }
+    repeated.report("Scored rows whose text is in the training split too", data.notes);
+}
+
+} // namespace
+
+TaskData loadTask(const TaskChoice& choice, TaskSplits splits, const Progress& progress) {
+    const SplitFiles files = findSplitFiles(choice, splits, progress);
+    const bool regression =
+        choice.task == Task::Stsb || (choice.task == Task::Own && choice.regression);
+    const bool all = splits == TaskSplits::All;
+    TaskData data{
+        .task = choice.task, .title = titleOf(choice.task), .scoredName = files.scoredName};
+    SplitRows train = readSplit(files.train, "Training", regression, data, progress);
+    SplitRows select = readSplit(files.select, "Selecting", regression, data, progress);
+    SplitRows scored = readSplit(files.scored, "Scoring", regression, data, progress);
+    if (scored.empty()) {
+        scored = holdOut(train);
+        data.scoredName = "test";
+        data.notes.emplace_back("No split to score was given, so a fifth of each class's texts is "
+                                "kept out of training and scored.");
+    }
+    data.shape = scored.front().shape;
+    if (choice.task == Task::Own) {
+        data.title = shortName((train.empty() ? scored : train).front().source);
+    } else {
+        data.credits.push_back(creditOf(choice.task));
+    }
+
+    std::vector<std::string> known;
+    if (!regression) {
+        data.labels = publishedLabels(choice.task);
+        known = all ? labelsIn({&train})
+                    : (data.labels.empty() ? labelsIn({&train, &scored}) : data.labels);
+        data.labels = data.labels.empty() ? known : data.labels;
+        if (known.size() < 2) {
+            throw InputError(concat((train.empty() ? scored : train).front().source,
+                                    " has only the class ", excerpt(known.front()), "."),
+                             "A classifier needs rows of at least two.");
+        }
+    }
+    if (all) {
+        data.train = rowsOf(train, data, known);
+    }
+    data.select = rowsOf(select, data, known);
+    data.scored = rowsOf(scored, data, known);
+    noteOverlap(data);
+    return data;
+}
+
+std::string titleOf(Task task) {
+    constexpr std::array titles{"SNLI", "CoLA", "SST-2", "MRPC", "QQP",          "STS-B",
+                                "MNLI", "QNLI", "RTE",   "GAP",  "Bias-in-Bios", "Your own task"};
+    return titles.at(static_cast<std::size_t>(task));
+}
+
+} // namespace headway

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/data/archive.h"
+#include "core/data/task_data.h"
+
+namespace headway {
+
+/// The files of each split. A split that is not there, or not needed, has none.
+struct SplitFiles {
+    std::vector<PackedFile> train;
+    std::vector<PackedFile> select;
+    std::vector<PackedFile> scored;
+    std::string scoredName;
+};
+
+/// Finds and reads them as TaskChoice says. With none to score, `train` is to be split. Throws
+/// InputError if a needed split is missing, or if several files could be it.
+SplitFiles findSplitFiles(const TaskChoice& choice, TaskSplits splits, const Progress& progress);
+
+} // namespace headway
