@@ -1,21 +1,10 @@
 #include "core/debias/recipe.h"
 
-#include "core/base/error.h"
-#include "core/base/format.h"
+#include "core/base/settings.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace headway {
-namespace {
-
-void require(bool holds, const std::string& what, double value, const std::string& range) {
-    if (!holds || !std::isfinite(value)) {
-        throw InputError(concat(what, " is ", value, "."), concat("Choose a value ", range, "."));
-    }
-}
-
-} // namespace
 
 MabelRecipe MabelRecipe::as(TrainingPreset preset) const {
     MabelRecipe recipe = *this;
@@ -41,14 +30,14 @@ std::int64_t MabelRecipe::steps(std::size_t pairs) const {
 }
 
 void MabelRecipe::check() const {
-    require(alpha >= 0 && alpha <= 1, "The weight of alignment, α,", alpha, "from 0 to 1");
-    require(lambda >= 0, "The weight of MLM, λ,", lambda, "of 0 or more");
-    require(temperature > 0, "The temperature", temperature, "above 0");
-    require(learningRate > 0, "The learning rate", learningRate, "above 0");
-    require(epochs >= 1, "The number of epochs", epochs, "of 1 or more");
-    require(batch >= 1, "The batch size", batch, "of 1 or more");
-    require(maxTokens >= 3, "The limit on a sentence's tokens", maxTokens, "of 3 or more");
-    require(maxSteps >= 0, "The limit on steps", maxSteps, "of 1 or more, or 0 for none");
+    requireSetting(alpha >= 0 && alpha <= 1, "The weight of alignment, α,", alpha, "from 0 to 1");
+    requireSetting(lambda >= 0, "The weight of MLM, λ,", lambda, "of 0 or more");
+    requireSetting(temperature > 0, "The temperature", temperature, "above 0");
+    requireSetting(learningRate > 0, "The learning rate", learningRate, "above 0");
+    requireSetting(epochs >= 1, "The number of epochs", epochs, "of 1 or more");
+    requireSetting(batch >= 1, "The batch size", batch, "of 1 or more");
+    requireSetting(maxTokens >= 3, "The limit on a sentence's tokens", maxTokens, "of 3 or more");
+    requireSetting(maxSteps >= 0, "The limit on steps", maxSteps, "of 1 or more, or 0 for none");
     if (!contrastive && !alignment && !mlm) {
         throw InputError("All three losses are switched off.", "Switch at least one on.");
     }

@@ -1,8 +1,8 @@
 #include "core/debias/trainer.h"
 
-#include "core/base/kept_heap.h"
 #include "core/base/random.h"
 #include "core/debias/losses_torch.h"
+#include "core/model/passes.h"
 #include "core/model/trained_encoder_torch.h"
 
 #include <ATen/ops/cat.h>
@@ -10,24 +10,11 @@
 #include <c10/core/GradMode.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace headway {
 namespace {
 
 using Pause = std::function<void()>;
-
-/// What autograd keeps of one token, roughly.
-std::int64_t bytesPerToken(const ModelSpec& spec) {
-    constexpr std::int64_t keptStates = 12;
-    return std::int64_t{sizeof(float)} * spec.grid.layers *
-           (keptStates * spec.hidden + 2 * std::int64_t{spec.mlpWidth});
-}
-
-std::int64_t tokensInAPass(const ModelSpec& spec, int asked) {
-    constexpr std::int64_t defaultBytes = 2'000'000'000;
-    return asked > 0 ? asked : std::max<std::int64_t>(1, defaultBytes / bytesPerToken(spec));
-}
 
 /// Some of a batch's texts, by length.
 struct Pass {
@@ -41,32 +28,29 @@ struct Pass {
 
 /// The first pass is the fullest.
 std::vector<Pass> splitIntoPasses(const std::vector<TrainingText>& texts, std::int64_t mostTokens) {
-    std::vector<std::int64_t> order(texts.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](auto a, auto b) { return texts[a].ids.size() < texts[b].ids.size(); });
+    std::vector<std::int64_t> lengths(texts.size());
+    std::ranges::transform(texts, lengths.begin(),
+                           [](const auto& text) { return std::ssize(text.ids); });
     std::vector<Pass> passes;
-    std::int64_t tokens = 0;
-    for (const std::int64_t member : order) {
-        const TrainingText& text = texts[member];
-        if (passes.empty() || tokens + std::ssize(text.ids) > mostTokens) {
-            passes.emplace_back();
-            tokens = 0;
+    for (std::vector<std::int64_t>& members : passesByLength(lengths, mostTokens)) {
+        Pass& pass = passes.emplace_back();
+        pass.members = std::move(members);
+        std::int64_t tokens = 0;
+        for (const std::int64_t member : pass.members) {
+            const TrainingText& text = texts[member];
+            pass.texts.push_back(text.ids);
+            if (text.dropoutKey) {
+                pass.dropoutKeys.push_back(*text.dropoutKey);
+            }
+            if (text.targets.empty()) {
+                pass.rows.push_back(tokens);
+            }
+            for (const MaskedTarget& target : text.targets) {
+                pass.rows.push_back(tokens + target.row);
+                pass.targets.push_back(target.id);
+            }
+            tokens += std::ssize(text.ids);
         }
-        Pass& pass = passes.back();
-        pass.members.push_back(member);
-        pass.texts.push_back(text.ids);
-        if (text.dropoutKey) {
-            pass.dropoutKeys.push_back(*text.dropoutKey);
-        }
-        if (text.targets.empty()) {
-            pass.rows.push_back(tokens);
-        }
-        for (const MaskedTarget& target : text.targets) {
-            pass.rows.push_back(tokens + target.row);
-            pass.targets.push_back(target.id);
-        }
-        tokens += std::ssize(text.ids);
     }
     return passes;
 }
@@ -96,39 +80,22 @@ Projection Projection::random(int width, std::uint64_t seed) {
 struct MabelTrainer::State {
     State(const EncoderModel& base, const MabelRecipe& chosen, const Projection& projection,
           int tokens, const Progress& progress)
-        : heap(bytesNeeded(base.spec(), tokens) * 9 / 8), recipe(chosen),
-          passTokens(tokensInAPass(base.spec(), tokens)),
-          first(newLayer(projection.first, base.choice.compute)),
+        : recipe(chosen), first(newLayer(projection.first, base.choice.compute)),
           second(newLayer(projection.second, base.choice.compute)),
           encoder(base, {first.weight(), *first.bias(), second.weight(), *second.bias()},
-                  progress) {}
-
-    void betweenLayers(const Pause& pause) const {
-        heap.stayWithinBudget();
-        pause();
-    }
+                  /*frozen=*/false, tokens, progress) {}
 
     /// The final states of the pass's rows.
     at::Tensor run(const Pass& pass, const Pause& pause) const {
-        const auto onLayer = [&](int /*layer*/, const at::Tensor& /*heads*/, const at::Tensor& x) {
-            betweenLayers(pause);
-            // Other devices go backward on threads of their own.
-            if (x.requires_grad() && x.is_cpu()) {
-                x.register_hook(
-                    [this, &pause](const at::Tensor& /*gradient*/) { betweenLayers(pause); });
-            }
-        };
-        return encoder.weights().run(encoder.spec(), {.texts = pass.texts,
-                                                      .dropoutKeys = pass.dropoutKeys,
-                                                      .outputRows = pass.rows,
-                                                      .onLayer = onLayer});
+        return encoder.run(
+            {.texts = pass.texts, .dropoutKeys = pass.dropoutKeys, .outputRows = pass.rows}, pause);
     }
 
     /// Gradient caching (Gao et al., 2021): the losses need every sentence's state at once, but
     /// only the first pass keeps its activations. The others are run again, with the same dropout,
     /// once the gradients of their states are known.
     SentenceLosses differentiateSentences(const MabelBatch& batch, const Pause& pause) const {
-        const std::vector<Pass> passes = splitIntoPasses(batch.sentences, passTokens);
+        const std::vector<Pass> passes = splitIntoPasses(batch.sentences, encoder.passTokens());
         std::vector<at::Tensor> states(passes.size());
         for (std::size_t i = 1; i < passes.size(); ++i) {
             const c10::NoGradGuard forgetful;
@@ -160,7 +127,7 @@ struct MabelTrainer::State {
             picked += static_cast<double>(text.targets.size());
         }
         double mean = 0;
-        for (const Pass& pass : splitIntoPasses(batch.masked, passTokens)) {
+        for (const Pass& pass : splitIntoPasses(batch.masked, encoder.passTokens())) {
             const at::Tensor targets = indexTensor(pass.targets, encoder.weights().device);
             const at::Tensor part = encoder.weights()
                                         .maskedLogits(encoder.spec(), run(pass, pause))
@@ -174,9 +141,7 @@ struct MabelTrainer::State {
         return mean;
     }
 
-    KeptHeap heap;
     MabelRecipe recipe;
-    std::int64_t passTokens;
     Linear first;
     Linear second;
     TrainedEncoder encoder;
@@ -189,14 +154,11 @@ MabelTrainer::MabelTrainer(const EncoderModel& base, const MabelRecipe& recipe,
 MabelTrainer::~MabelTrainer() = default;
 
 std::int64_t MabelTrainer::weightBytes(const ModelSpec& spec) {
-    const std::int64_t block = 4 * std::int64_t{spec.hidden} + 2 * std::int64_t{spec.mlpWidth};
-    const std::int64_t tables = std::int64_t{spec.vocabulary} * (spec.tiedEmbeddings ? 1 : 2);
-    return std::int64_t{sizeof(float)} * spec.hidden *
-           (spec.grid.layers * block + tables + spec.context + 4 * std::int64_t{spec.hidden});
+    return TrainedEncoder::weightBytes(spec);
 }
 
 std::int64_t MabelTrainer::bytesNeeded(const ModelSpec& spec, int passTokens) {
-    return 4 * weightBytes(spec) + tokensInAPass(spec, passTokens) * bytesPerToken(spec);
+    return TrainedEncoder::bytesNeeded(spec, passTokens);
 }
 
 StepLosses MabelTrainer::differentiate(const MabelBatch& batch, const Pause& pause) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debias/any_trainer.h"
 #include "core/debias/batches.h"
 
 #include <map>
@@ -16,13 +17,13 @@ struct Projection {
 };
 
 /// A copy of an encoder under MABEL's losses, one batch at a time.
-class MabelTrainer {
+class MabelTrainer : public Trainer {
 public:
     /// Reads the weights of `base` again; it must outlive the trainer. `passTokens` is as in
     /// TrainingPlan.
     MabelTrainer(const EncoderModel& base, const MabelRecipe& recipe, const Projection& projection,
                  int passTokens, const Progress& progress);
-    ~MabelTrainer();
+    ~MabelTrainer() override;
     MabelTrainer(const MabelTrainer&) = delete;
     MabelTrainer& operator=(const MabelTrainer&) = delete;
 
@@ -36,17 +37,15 @@ public:
     StepLosses differentiate(const MabelBatch& batch, const std::function<void()>& pause);
     /// Of the last batch, by the names in the checkpoint; 0 where the losses do not reach.
     std::map<std::string, Array> gradients() const;
-    /// Applies them, and returns their norm. If that is not finite, nothing changes.
-    double update(double learningRate);
 
-    /// The weights and the optimiser, with a `note` that restore() gives back.
-    void save(const Path& file, const std::string& note) const;
-    std::string restore(const Path& file);
+    double update(double learningRate) override;
+    void save(const Path& file, const std::string& note) const override;
+    std::string restore(const Path& file) override;
 
     /// A copy of the weights as they are now, for inference in float32.
     EncoderModelPtr model(const Progress& progress) const;
     /// Writes them under the base's names, with its tensors that training does not use.
-    void writeWeights(const Path& file, const Progress& progress) const;
+    void writeWeights(const Path& file, const Progress& progress) const override;
 
 private:
     struct State;

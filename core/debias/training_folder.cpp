@@ -30,7 +30,7 @@ constexpr std::array keptFiles{"tokenizer.json",
                                "1_Pooling/config.json",
                                "sentence_bert_config.json"};
 
-/// In the order of a step's row in training.json.
+/// In the order of a step's row in training.json. The end of a fine-tuning's epoch adds its score.
 constexpr std::array stepColumns{"total", "contrastive",   "alignment",
                                  "mlm",   "gradient_norm", "learning_rate"};
 
@@ -40,6 +40,9 @@ Json stepsToJson(const std::vector<StepLosses>& steps) {
     for (const StepLosses& step : steps) {
         rows.push_back({step.total, orNull(step.contrastive), orNull(step.alignment),
                         orNull(step.mlm), step.gradientNorm, step.learningRate});
+        if (step.selectScore) {
+            rows.back().push_back(*step.selectScore);
+        }
     }
     return rows;
 }
@@ -52,7 +55,8 @@ std::vector<StepLosses> stepsFromJson(const Json& rows, const Path& file) {
     try {
         for (const Json& row : rows) {
             steps.push_back({std::ssize(steps) + 1, row.at(0), orEmpty(row.at(1)),
-                             orEmpty(row.at(2)), orEmpty(row.at(3)), row.at(4), row.at(5)});
+                             orEmpty(row.at(2)), orEmpty(row.at(3)), row.at(4), row.at(5),
+                             row.size() > stepColumns.size() ? orEmpty(row.back()) : std::nullopt});
         }
     } catch (const Json::exception&) {
         throw InputError(concat("The list of steps in ", file.string(), " is damaged."),
@@ -182,7 +186,7 @@ void TrainingFolder::requireSpace(std::int64_t weightBytes) const {
     }
 }
 
-std::vector<StepLosses> TrainingFolder::resume(MabelTrainer& trainer) const {
+std::vector<StepLosses> TrainingFolder::resume(Trainer& trainer) const {
     const Path file = m_folder / checkpointName;
     if (!fs::exists(file)) {
         return {};
@@ -190,12 +194,12 @@ std::vector<StepLosses> TrainingFolder::resume(MabelTrainer& trainer) const {
     return stepsFromJson(parseJson(trainer.restore(file), file.string()), file);
 }
 
-void TrainingFolder::checkpoint(const MabelTrainer& trainer,
+void TrainingFolder::checkpoint(const Trainer& trainer,
                                 const std::vector<StepLosses>& steps) const {
     trainer.save(m_folder / checkpointName, dumpJson(stepsToJson(steps)));
 }
 
-void TrainingFolder::finish(const MabelTrainer& trainer, const BaseFiles& base,
+void TrainingFolder::finish(const Trainer& trainer, const BaseFiles& base,
                             const std::vector<StepLosses>& steps, const Progress& progress) const {
     for (const auto& [name, content] : base.contents) {
         writeFile(m_folder / name, content);

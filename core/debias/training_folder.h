@@ -30,11 +30,11 @@ public:
     void requireSpace(std::int64_t weightBytes) const;
 
     /// Restores the checkpoint, if there is one, and returns its steps.
-    std::vector<StepLosses> resume(MabelTrainer& trainer) const;
-    void checkpoint(const MabelTrainer& trainer, const std::vector<StepLosses>& steps) const;
+    std::vector<StepLosses> resume(Trainer& trainer) const;
+    void checkpoint(const Trainer& trainer, const std::vector<StepLosses>& steps) const;
     /// Writes the model, and only then removes the checkpoint.
-    void finish(const MabelTrainer& trainer, const BaseFiles& base,
-                const std::vector<StepLosses>& steps, const Progress& progress) const;
+    void finish(const Trainer& trainer, const BaseFiles& base, const std::vector<StepLosses>& steps,
+                const Progress& progress) const;
 
 private:
     void requireOurs() const;

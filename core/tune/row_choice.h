@@ -10,6 +10,9 @@ namespace headway {
 std::vector<TaskRow> sampleRows(const std::vector<TaskRow>& rows, std::int64_t limit,
                                 std::uint64_t seed);
 
+/// Of their texts, mentions and targets, in order.
+std::string fingerprintOfRows(const std::vector<TaskRow>& rows);
+
 /// The rows that one fine-tuning trains on, and those that choose its epoch.
 struct TuningRows {
     std::vector<TaskRow> train;
