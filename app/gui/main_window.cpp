@@ -50,7 +50,7 @@ MainWindow::MainWindow()
     m_tabs->addTab(makeHeadsTab(), tr("Heads"));
     m_tabs->addTab(makeEvaluateTab(), tr("Evaluate"));
     m_tabs->addTab(makeEmbeddingsTab(), tr("Embeddings"));
-    m_tabs->addTab(makeDebiasTab(*runs), tr("Debias"));
+    m_tabs->addTab(makeDebiasTab(), tr("Debias"));
     m_tabs->addTab(runs, tr("Runs"));
     m_tabs->setTabToolTip(headsTab, tr("Look at the heads, and steer them (Ctrl+1)"));
     m_tabs->setTabToolTip(evaluateTab, tr("Measure whether steering really helps (Ctrl+2)"));
@@ -69,15 +69,7 @@ MainWindow::MainWindow()
     addStatusBar();
 
     connect(m_probeBar, &ProbeBar::probeRequested, &m_session, &SessionFlow::probe);
-    connect(runs, &RunsView::runChosen, &m_session, &SessionFlow::showRun);
-    connect(runs, &RunsView::kindChosen, this, [this](RunKind kind) {
-        const bool inHeads = kind == RunKind::Probe || kind == RunKind::Generate;
-        m_tabs->setCurrentIndex(inHeads ? headsTab : evaluateTab);
-    });
-    connect(runs, &RunsView::embedRunChosen, this, [this](RunId id) {
-        m_embeddings->flow().showRun(id);
-        m_tabs->setCurrentIndex(embeddingsTab);
-    });
+    connect(runs, &RunsView::chosen, this, &MainWindow::showRun);
     // These are asked for too often to clear the notice, but their failures belong there.
     connect(&m_link, &WorkerLink::failed, this, [this](Channel channel, const Failure& failure) {
         if (channel == Channel::Scatter || channel == Channel::Runs || channel == Channel::Models) {
@@ -159,7 +151,7 @@ QWidget* MainWindow::makeEmbeddingsTab() {
     return m_embeddings;
 }
 
-QWidget* MainWindow::makeDebiasTab(const RunsView& runs) {
+QWidget* MainWindow::makeDebiasTab() {
     auto* view = new DebiasView(m_link, m_selection, m_session);
     const auto announce = [this](const QString& what) { statusBar()->showMessage(what, 20000); };
     connect(view, &DebiasView::done, this, announce);
@@ -174,10 +166,6 @@ QWidget* MainWindow::makeDebiasTab(const RunsView& runs) {
             m_tabs->setCurrentIndex(debiasTab);
         }
     });
-    connect(&runs, &RunsView::debiasRunChosen, this, [this, view](RunId id, RunKind kind) {
-        kind == RunKind::Train ? view->showTraining(id) : view->showBenchmarks(id);
-        m_tabs->setCurrentIndex(debiasTab);
-    });
     connect(&m_link, &WorkerLink::failed, this, [this, announce](Channel channel) {
         if (channel == Channel::Train && m_tabs->currentIndex() != debiasTab) {
             announce(tr("The training failed. The Debias tab says why."));
@@ -191,6 +179,19 @@ QWidget* MainWindow::makeDebiasTab(const RunsView& runs) {
         }
     });
     return view;
+}
+
+void MainWindow::showRun(RunKind kind, RunId id) {
+    if (kind == RunKind::Embed) {
+        m_embeddings->flow().showRun(id);
+        m_tabs->setCurrentIndex(embeddingsTab);
+    } else if (static_cast<DebiasView*>(m_tabs->widget(debiasTab))->showRun(kind, id)) {
+        m_tabs->setCurrentIndex(debiasTab);
+    } else {
+        m_session.showRun(id);
+        const bool inHeads = kind == RunKind::Probe || kind == RunKind::Generate;
+        m_tabs->setCurrentIndex(inHeads ? headsTab : evaluateTab);
+    }
 }
 
 void MainWindow::addMenus() {

@@ -15,7 +15,6 @@ class FileMenu;
 class HeadsView;
 class NoticeBar;
 class ProbeBar;
-class RunsView;
 
 /// Wires the panels to the shared selection and the worker. It holds no state of its own.
 class MainWindow : public QMainWindow {
@@ -35,7 +34,8 @@ private:
     QWidget* makeHeadsTab();
     QWidget* makeEvaluateTab();
     QWidget* makeEmbeddingsTab();
-    QWidget* makeDebiasTab(const RunsView& runs);
+    QWidget* makeDebiasTab();
+    void showRun(RunKind kind, RunId id);
     void addMenus();
     void addStatusBar();
     bool mayStopWork();

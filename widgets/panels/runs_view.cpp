@@ -7,6 +7,8 @@
 #include <QDateTime>
 #include <QTreeWidget>
 
+#include <set>
+
 namespace headway {
 
 RunsView::RunsView(WorkerLink& link, Selection& selection)
@@ -25,27 +27,31 @@ RunsView::RunsView(WorkerLink& link, Selection& selection)
 
     connect(m_table, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
         if (item->data(0, Qt::UserRole).toBool()) {
-            const auto kind = parseName<RunKind>(item->text(1).toStdString());
-            if (kind == RunKind::Embed) {
-                emit embedRunChosen(item->text(0).toLongLong());
-                return;
-            }
-            if (kind == RunKind::Train || kind == RunKind::Bias) {
-                emit debiasRunChosen(item->text(0).toLongLong(), kind);
-                return;
-            }
-            emit runChosen(item->text(0).toLongLong());
-            emit kindChosen(kind);
+            choose(parseName<RunKind>(item->text(1).toStdString()), item->text(0).toLongLong());
         }
     });
     connect(&selection, &Selection::loaded, this, &RunsView::fetch);
     connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
-        if (channel == Channel::Probe || channel == Channel::Answer || channel == Channel::Embed ||
-            channel == Channel::Evaluate || channel == Channel::Train ||
-            channel == Channel::TrainRun || channel == Channel::Bias) {
+        static const std::set recording{Channel::Probe,    Channel::Answer,   Channel::Embed,
+                                        Channel::Evaluate, Channel::Train,    Channel::TrainRun,
+                                        Channel::Bias,     Channel::Baseline, Channel::Downstream,
+                                        Channel::Audit};
+        if (recording.contains(channel)) {
             fetch();
         }
     });
+}
+
+void RunsView::choose(RunKind kind, RunId id) {
+    emit chosen(kind, id);
+    if (kind == RunKind::Embed) {
+        emit embedRunChosen(id);
+    } else if (kind == RunKind::Train || kind == RunKind::Bias) {
+        emit debiasRunChosen(id, kind);
+    } else if (kind < RunKind::Train) {
+        emit runChosen(id);
+        emit kindChosen(kind);
+    }
 }
 
 void RunsView::showEvent(QShowEvent* event) {
@@ -75,7 +81,9 @@ void RunsView::list(const std::vector<RunRecord>& runs) {
                         started.toString("yyyy-MM-dd HH:mm:ss"), qt(duration(run.seconds)),
                         qt(run.model), qt(run.summary).simplified()});
         m_table->insertTopLevelItem(0, item);
-        item->setData(0, Qt::UserRole, run.hasResults() || run.kind == RunKind::Train);
+        const bool showsUnfinished = run.kind == RunKind::Train ||
+                                     run.kind == RunKind::Downstream || run.kind == RunKind::Audit;
+        item->setData(0, Qt::UserRole, run.hasResults() || showsUnfinished);
         item->setToolTip(m_table->columnCount() - 1, plainTooltip(qt(run.summary).left(1000)));
     }
     for (int column = 0; column + 1 < m_table->columnCount(); ++column) {

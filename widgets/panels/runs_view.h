@@ -17,18 +17,19 @@ public:
     RunsView(WorkerLink& link, Selection& selection);
 
 signals:
-    /// In place of the other signals, since the Embeddings view keeps its own state.
+    void chosen(headway::RunKind kind, headway::RunId id);
+
+    // Each tells of some of the same runs, for programs that were written before chosen().
     void embedRunChosen(headway::RunId id);
     void runChosen(headway::RunId id);
-    /// Follows runChosen.
     void kindChosen(headway::RunKind kind);
-    /// In place of those two, for a training or a bias run.
     void debiasRunChosen(headway::RunId id, headway::RunKind kind);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    void choose(RunKind kind, RunId id);
     void fetch();
     void list(const std::vector<RunRecord>& runs);
 

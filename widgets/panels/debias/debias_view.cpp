@@ -63,6 +63,19 @@ DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow
     connect(m_benchmarks, &BenchmarksPage::exportRequested, this, &DebiasView::exportRequested);
 }
 
+bool DebiasView::showRun(RunKind kind, RunId id) {
+    switch (kind) {
+    case RunKind::Train:
+        showTraining(id);
+        return true;
+    case RunKind::Bias:
+        showBenchmarks(id);
+        return true;
+    default:
+        return false;
+    }
+}
+
 void DebiasView::showBenchmarks(RunId id) {
     m_benchmarks->showRun(id);
     turnTo(m_benchmarks);

@@ -20,6 +20,8 @@ public:
     DebiasView(WorkerLink& link, const Selection& selection, SessionFlow& session);
 
     TrainingFlow& flow() const { return *m_flow; }
+    /// Turns to the run's page. False if runs of that kind belong to another tab.
+    bool showRun(RunKind kind, RunId id);
     void showTraining(RunId id);
     void showBenchmarks(RunId id);
 
