@@ -109,4 +109,57 @@ CREATE TABLE downstream_items (
 
 -- Audits and ablations
 
+-- Runs of the kind audit that got past reading their input. Each of their trainings and scorings is
+-- a run of its own too.
+CREATE TABLE audits (
+    run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    parts INTEGER NOT NULL,          -- trainings and scorings
+    parts_done INTEGER NOT NULL,
+    last_run INTEGER NOT NULL,       -- the session's newest run when this was written
+    warnings TEXT NOT NULL,          -- JSON list
+    notes TEXT NOT NULL              -- JSON list
+);
+
+CREATE TABLE audit_models (
+    run INTEGER NOT NULL REFERENCES audits ON DELETE CASCADE,
+    model INTEGER NOT NULL,          -- 0 is the reference
+    label TEXT NOT NULL,             -- in an ablation, the variant
+    name TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,       -- empty for a variant that is not trained yet
+    PRIMARY KEY (run, model)
+) WITHOUT ROWID;
+
+-- A number that is undefined is null.
+CREATE TABLE audit_figures (
+    run INTEGER NOT NULL REFERENCES audits ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    model INTEGER NOT NULL,
+    benchmark TEXT NOT NULL,
+    key TEXT NOT NULL,               -- as in the command line's JSON
+    label TEXT NOT NULL,
+    ideal REAL,                      -- null for quality, where higher is better
+    decimals INTEGER NOT NULL,
+    headline INTEGER NOT NULL,
+    items INTEGER NOT NULL,
+    value REAL,                      -- with its 95% interval
+    low REAL,
+    high REAL,
+    change REAL,                     -- from the reference, with its paired 95% interval
+    change_low REAL,
+    change_high REAL,
+    detectable INTEGER,              -- null where there is no change to give
+    PRIMARY KEY (run, position)
+) WITHOUT ROWID;
+
+-- Why a model has no figures on a benchmark.
+CREATE TABLE audit_omissions (
+    run INTEGER NOT NULL REFERENCES audits ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    model INTEGER NOT NULL,
+    benchmark TEXT NOT NULL,         -- empty for a variant's training, and so for all
+    reason TEXT NOT NULL,
+    failed INTEGER NOT NULL,         -- 0 if the model lacks what the benchmark needs
+    PRIMARY KEY (run, position)
+) WITHOUT ROWID;
+
 -- (end of audits and ablations)
