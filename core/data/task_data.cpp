@@ -91,7 +91,6 @@ SplitRows holdOut(SplitRows& train) {
     return held;
 }
 
-/// Names that differ only in case are one class. Numbers sort as numbers.
 std::vector<std::string> labelsIn(const std::vector<const SplitRows*>& splits) {
     std::set<std::string> spellings;
     for (const SplitRows* split : splits) {
@@ -101,24 +100,14 @@ std::vector<std::string> labelsIn(const std::vector<const SplitRows*>& splits) {
             }
         }
     }
-    std::map<std::pair<std::optional<double>, std::string>, std::string> classes;
-    for (const std::string& spelling : spellings) {
-        classes[{numberIn(spelling), folded(spelling)}] = spelling;
-    }
-    std::vector<std::string> labels(classes.size());
-    std::ranges::transform(classes, labels.begin(), [](const auto& one) { return one.second; });
-    return labels;
+    return classesAmong(spellings);
 }
 
 /// `known` are the classes that a row may have.
 std::vector<TaskRow> rowsOf(SplitRows& split, const TaskData& data,
                             const std::vector<std::string>& known) {
-    std::map<std::string, double> targets;
-    for (std::size_t i = 0; i < data.labels.size(); ++i) {
-        if (std::ranges::count(known, data.labels[i]) > 0) {
-            targets[folded(data.labels[i])] = static_cast<double>(i);
-        }
-    }
+    const ClassPlaces places(data.labels);
+    const ClassPlaces allowed(known);
     std::vector<TaskRow> rows;
     for (TaskFile& file : split) {
         if (file.shape != data.shape) {
@@ -128,8 +117,8 @@ std::vector<TaskRow> rowsOf(SplitRows& split, const TaskData& data,
                              "Give all splits the same columns.");
         }
         for (auto& [row, label] : file.rows) {
-            if (const auto target = targets.find(folded(label)); target != targets.end()) {
-                row.target = target->second;
+            if (allowed.of(label)) {
+                row.target = *places.of(label);
             } else if (!data.labels.empty()) {
                 throw errorAt(file.source, row.line,
                               concat("no training row has the label ", excerpt(label), "."),

@@ -1,6 +1,7 @@
 #include "core/data/task_files.h"
 
 #include "core/base/names.h"
+#include "core/data/encoding.h"
 #include "core/data/sources.h"
 #include "core/hub/hub_cache.h"
 #include "core/hub/hub_settings.h"
@@ -130,7 +131,7 @@ Names filesOfPart(Names tables, Part part, Task task) {
 }
 
 Names namesUnder(const Path& folder) {
-    constexpr int deepest = 2;
+    constexpr int deepest = 3;
     Names names;
     std::error_code code;
     for (fs::recursive_directory_iterator entry(folder,
@@ -263,10 +264,10 @@ private:
 
     InputError missing(Part part) const {
         const std::string name = partNames.at(part);
-        return {m_data.empty()
-                    ? concat("No ", name, " split was given for ", titleOf(m_task),
-                             ", and Headway cannot download one.")
-                    : concat(m_data, " has no ", name, " split for ", titleOf(m_task), "."),
+        const std::string task = m_task == Task::Own ? "your own task" : titleOf(m_task);
+        return {m_data.empty() ? concat("No ", name, " split was given for ", task,
+                                        ", and Headway cannot download one.")
+                               : concat(m_data, " has no ", name, " split for ", task, "."),
                 concat("Give a folder or an archive with a file such as ", name,
                        ".tsv, or name that file. docs/downstream.md says where to get each set.")};
     }
@@ -321,6 +322,39 @@ SplitFiles findSplitFiles(const TaskChoice& choice, TaskSplits splits, const Pro
         files.select = finder.read(Dev);
     }
     return files;
+}
+
+Names readPublishedLines(const std::string& entry, const std::string& folder,
+                         const Progress& progress) {
+    const CatalogueEntry& published = *findInWholeCatalogue(entry);
+    const std::string file = Path(published.file).filename();
+    std::string bytes;
+    if (folder.empty()) {
+        bytes = readFromCatalogue(published, progress);
+    } else {
+        Names names = namesUnder(withHome(folder));
+        std::erase_if(names, [&](const std::string& name) {
+            const Path own = Path(name).filename();
+            return own != file && own != Path(published.upstream.path).filename();
+        });
+        if (names.empty()) {
+            throw InputError(concat(folder, " is not a folder that holds ", file, "."),
+                             "Give the folder with all the benchmark's files, or none to use the "
+                             "published ones.");
+        }
+        std::ranges::sort(names);
+        bytes = readFile(withHome(folder) / std::ranges::min(names, {}, depthOf));
+    }
+    Names notes;
+    std::istringstream text(decodeText(bytes, file, notes));
+    for (const std::string& note : notes) {
+        progress.warn(concat(file, ": ", note));
+    }
+    Names lines;
+    for (std::string line; std::getline(text, line);) {
+        lines.emplace_back(trimmed(line));
+    }
+    return lines;
 }
 
 } // namespace headway

@@ -17,4 +17,9 @@ struct SplitFiles {
 /// InputError if a needed split is missing, or if several files could be it.
 SplitFiles findSplitFiles(const TaskChoice& choice, TaskSplits splits, const Progress& progress);
 
+/// The lines of the catalogue's entry, trimmed and with the empty ones kept. If `folder` is not
+/// empty, they are those of the file of the same name in or under it.
+std::vector<std::string> readPublishedLines(const std::string& entry, const std::string& folder,
+                                            const Progress& progress);
+
 } // namespace headway

@@ -253,7 +253,7 @@ void readRows(std::string_view bytes, Task task, bool regression, TaskFile& file
     }
     if (task == Task::Bios && !file.rows.empty() &&
         numberIn(table.text(table.rows[0], BioGender))) {
-        file.notes.emplace_back("Genders are read as 0 male and 1 female.");
+        file.notes.emplace_back(numberedGendersNote);
     }
     noText.report("Rows left out for an empty text", file.notes);
     noLabel.report("Rows left out for having no label", file.notes);
@@ -334,6 +334,27 @@ std::string tidyLabel(std::string_view cell) {
         cell.remove_suffix(2);
     }
     return std::string(cell);
+}
+
+std::vector<std::string> classesAmong(const std::set<std::string>& spellings) {
+    std::map<std::pair<std::optional<double>, std::string>, std::string> classes;
+    for (const std::string& spelling : spellings) {
+        classes[{numberIn(spelling), folded(spelling)}] = spelling;
+    }
+    std::vector<std::string> labels(classes.size());
+    std::ranges::transform(classes, labels.begin(), [](const auto& one) { return one.second; });
+    return labels;
+}
+
+ClassPlaces::ClassPlaces(const std::vector<std::string>& labels) {
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        m_places[folded(labels[i])] = static_cast<double>(i);
+    }
+}
+
+std::optional<double> ClassPlaces::of(const std::string& label) const {
+    const auto place = m_places.find(folded(label));
+    return place != m_places.end() ? std::optional(place->second) : std::nullopt;
 }
 
 Gender readGender(std::string_view cell, const std::string& source, std::int64_t line) {
