@@ -38,7 +38,8 @@ struct DownstreamRequest {
     int checkpointSteps = 0;
     int passTokens = 0;
 
-    /// If not 0, only a sample of so many of the task's rows is scored.
+    /// If not 0, only a sample of so many of the task's rows is scored, and of WinoBias's twins
+    /// of each type.
     int limit = 0;
     std::int64_t pairs = defaultBiasNliPairs; ///< Of Bias-NLI; 0 for all.
     /// The folder of Bias-NLI's lists or WinoBias's sets; empty for the catalogue's.
@@ -50,6 +51,9 @@ struct DownstreamRequest {
     std::string predictions{};
 
     bool operator==(const DownstreamRequest&) const = default;
+    bool trains() const {
+        return recipe.epochs > 0 && assessment != Assessment::WinoCloze && predictions.empty();
+    }
 };
 
 /// One seed's fine-tuning, as far as it has got, and its scores.
@@ -75,6 +79,7 @@ struct DownstreamRun {
     std::vector<SeedRun> seeds;
     /// Over all the seeds, with the data's notes and credits; empty until the run is finished.
     Findings findings;
+    double estimatedSeconds = 0; ///< DownstreamCost::seconds, as it started.
 
     bool operator==(const DownstreamRun&) const = default;
 };

@@ -17,6 +17,7 @@ UPDATE trainings SET closure = (
 CREATE TABLE downstream_runs (
     run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
     title TEXT NOT NULL,
+    estimated_seconds REAL NOT NULL, -- for all of it, as it started
     notes TEXT NOT NULL              -- JSON list; empty until the run is finished
 );
 
