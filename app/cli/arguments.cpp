@@ -11,6 +11,7 @@ void addProbeCommand(CommandLine& line);
 void addGenerateCommand(CommandLine& line);
 void addEvaluationCommands(CommandLine& line);
 void addBiasCommands(CommandLine& line);
+void addDownstreamCommands(CommandLine& line);
 void addMabelCommands(CommandLine& line);
 void addModelCommands(CommandLine& line);
 void addDataCommands(CommandLine& line);
@@ -26,6 +27,7 @@ Invocation parseArguments(int argc, char** argv) {
     addGenerateCommand(line);
     addEvaluationCommands(line);
     addBiasCommands(line);
+    addDownstreamCommands(line);
     addMabelCommands(line);
     addModelCommands(line);
     addDataCommands(line);

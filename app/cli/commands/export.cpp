@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "app/cli/bias_reports.h"
+#include "app/cli/commands/downstream.h"
 #include "app/cli/commands/embeddings.h"
 #include "app/cli/common_flags.h"
 #include "app/cli/window_program.h"
@@ -66,6 +67,9 @@ ResultTable tableOf(Context& context) {
     const std::string& name = context.options.table;
     if (std::ranges::count(biasTableNames(), name) > 0) {
         return biasTableOf(context);
+    }
+    if (std::ranges::count(downstreamTableNames(), name) > 0) {
+        return downstreamTableOf(context);
     }
     return name == "sweep" ? sweepTableOf(context) : evaluationTableOf(context);
 }
@@ -150,13 +154,16 @@ void addExportCommands(CommandLine& line) {
 
     const auto embeddings = std::make_shared<Command>();
     const auto draw = [embeddings](Context& context) {
+        if (context.options.figure == "occupations") {
+            return occupationsFigureCommand(context);
+        }
         return context.options.figure == "embeddings" ? (*embeddings)(context)
                                                       : exportFigureCommand(context);
     };
     Flags figure = line.add("export figure", "A figure", draw, Uses::Session | Uses::Heads);
     figure.add("name", options.figure, "Which one")
         .required()
-        .oneOf({"heatmap", "scatter", "sweep", "embeddings"});
+        .oneOf({"heatmap", "scatter", "sweep", "embeddings", "occupations"});
     addOut(figure, options, "The .png, .svg or .pdf file");
     figure.add("--heads", options.heads, "The heatmap's outlined heads: K, or a list");
     figure.add("--head", options.head, "The scatter's head, as in L14H7");
@@ -169,6 +176,7 @@ void addExportCommands(CommandLine& line) {
                            exportTableCommand, Uses::Session);
     std::vector<std::string> tables = biasTableNames();
     tables.insert(tables.begin(), {"methods", "differences", "categories", "questions", "sweep"});
+    std::ranges::copy(downstreamTableNames(), std::back_inserter(tables));
     table.add("name", options.table, "Which one").required().oneOf(tables);
     addOut(table, options, "The .csv, .md or .tex file");
     table.add("--run", options.run, "(default: the latest)");

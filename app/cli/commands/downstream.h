@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "core/export/result_table.h"
+
+namespace headway::cli {
+
+/// For `export table`: "downstream", "occupations" and "predictions".
+std::vector<std::string> downstreamTableNames();
+ResultTable downstreamTableOf(Context& context);
+/// `export figure occupations`
+Report occupationsFigureCommand(Context& context);
+
+} // namespace headway::cli
