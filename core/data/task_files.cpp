@@ -254,8 +254,10 @@ private:
                 }
                 return Names();
             };
-            const std::vector<PackedFile> plain = unpack(file.bytes, file.name, list, m_progress);
-            file = plain.empty() ? std::move(file) : plain.front();
+            std::vector<PackedFile> plain = unpack(file.bytes, file.name, list, m_progress);
+            if (!plain.empty()) {
+                file = std::move(plain.front());
+            }
         }
         if (m_archive.empty()) {
             m_lone = unzipped(std::move(file));
@@ -352,6 +354,10 @@ Names readPublishedLines(const std::string& entry, const std::string& folder,
     }
     Names lines;
     for (std::string line; std::getline(text, line);) {
+        constexpr std::string_view noBreakSpace = "\u00A0";
+        for (std::size_t at = 0; (at = line.find(noBreakSpace, at)) != std::string::npos;) {
+            line.replace(at, noBreakSpace.size(), " ");
+        }
         lines.emplace_back(trimmed(line));
     }
     return lines;

@@ -67,7 +67,11 @@ std::optional<Table> readHeaderless(std::string_view text, const std::string& so
     const auto places =
         task == Task::Cola ? std::vector<std::size_t>{3, 1} : std::vector<std::size_t>{5, 4, 6};
     const std::size_t width = std::ranges::max(places) + 1;
-    SplitText split = splitFields(text, '\t', Quoting::None, 1);
+    SplitText split = splitFields(text, '\t', Quoting::Standard, 1);
+    // As published, " is an ordinary character. A spreadsheet doubles it.
+    if (split.firstOddQuote || (!text.starts_with('"') && text.find("\"\"") == std::string::npos)) {
+        split = splitFields(text, '\t', Quoting::None, 1);
+    }
     std::erase_if(split.records, [](const SplitText::Record& record) {
         return trimmed(join(record.fields, "")).empty();
     });
@@ -149,7 +153,7 @@ std::size_t byteOffset(std::string_view text, std::string_view characters) {
 void readMentions(const Table& table, const Row& row, LabelledRow& read) {
     const std::string& text = read.row.first;
     for (std::size_t column = FirstMention; column < row.cells.size(); column += 2) {
-        const std::string& mention = table.text(row, column);
+        const std::string_view mention = trimmed(table.text(row, column));
         const std::size_t begin = byteOffset(text, table.text(row, column + 1));
         if (mention.empty() || begin == std::string::npos ||
             text.compare(begin, mention.size(), mention) != 0) {
@@ -168,7 +172,7 @@ void readMentions(const Table& table, const Row& row, LabelledRow& read) {
                       "Mark one of them, or neither.");
     }
     read.label = a ? "A" : (b ? "B" : "neither");
-    read.row.gender = genderOfPronoun(table.text(row, FirstMention));
+    read.row.gender = genderOfPronoun(textAt(read.row, read.row.mentions.front()));
 }
 
 void readBiography(const Table& table, const Row& row, LabelledRow& read) {
@@ -211,7 +215,7 @@ void readTarget(const Table& table, const Row& row, LabelledRow& read) {
     const auto value = numberIn(read.label);
     if (!value) {
         throw errorAt(table.source, row.line, concat(excerpt(read.label), " is not a number."),
-                      "Give each row a number to regress on.");
+                      "Give each row a number to regress on, written as 1250 or -1.25.");
     }
     read.row.target = *value;
     read.label.clear();
@@ -319,7 +323,16 @@ TaskFile readTaskFile(std::string_view bytes, const std::string& source, Task ta
 }
 
 std::optional<double> numberIn(std::string_view cell) {
-    std::string text(trimmed(cell));
+    std::string text = folded(cell);
+    if (constexpr std::string_view minusSign = "\u2212"; text.starts_with(minusSign)) {
+        text.replace(0, minusSign.size(), "-");
+    }
+    // 1,250 may be a thousand or a fraction.
+    if (const std::size_t comma = text.find(','); comma != std::string::npos &&
+                                                  comma + 4 == text.size() &&
+                                                  text.find_first_of("123456789") < comma) {
+        return std::nullopt;
+    }
     std::ranges::replace(text, ',', '.');
     const char* end = text.data() + text.size();
     double number = 0;
