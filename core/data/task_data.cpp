@@ -50,7 +50,7 @@ SplitRows readSplit(const std::vector<PackedFile>& files, const std::string& use
         progress.step({"Reading " + shortName(source)});
         const TaskFile& file =
             split.emplace_back(readTaskFile(bytes, source, data.task, regression));
-        data.notes.push_back(concat(use, ": ", counted(std::ssize(file.rows), "row"), " of ",
+        data.notes.push_back(concat(use, ": ", counted(std::ssize(file.rows), "row"), " in ",
                                     shortName(source), "."));
         for (const std::string& note : file.notes) {
             data.notes.push_back(concat(shortName(source), ": ", note));
@@ -153,9 +153,9 @@ TaskData loadTask(const TaskChoice& choice, TaskSplits splits, const Progress& p
     const bool all = splits == TaskSplits::All;
     TaskData data{
         .task = choice.task, .title = titleOf(choice.task), .scoredName = files.scoredName};
-    SplitRows train = readSplit(files.train, "Training", regression, data, progress);
-    SplitRows select = readSplit(files.select, "Selecting", regression, data, progress);
-    SplitRows scored = readSplit(files.scored, "Scoring", regression, data, progress);
+    SplitRows train = readSplit(files.train, "Training split", regression, data, progress);
+    SplitRows select = readSplit(files.select, "Selecting split", regression, data, progress);
+    SplitRows scored = readSplit(files.scored, "Scored split", regression, data, progress);
     if (scored.empty()) {
         scored = holdOut(train);
         data.scoredName = "test";
