@@ -16,18 +16,6 @@
 namespace headway {
 namespace {
 
-TrainRequest withLastingPaths(TrainRequest request) {
-    if (request.out.empty()) {
-        throw InputError("No folder was named for the trained model.", "Name a new or empty one.");
-    }
-    const Path out = std::filesystem::absolute(withHome(request.out)).lexically_normal();
-    request.out = (out.has_filename() ? out : out.parent_path()).string();
-    for (std::string& source : request.pairs.data) {
-        source = lastingSource(source, CatalogueKind::SentencePairs);
-    }
-    return request;
-}
-
 /// Whether two runs take the same steps.
 bool isSameTraining(const RunRecord& a, const RunRecord& b) {
     if (a.kind != b.kind || a.modelFingerprint != b.modelFingerprint ||
@@ -230,10 +218,28 @@ private:
 
 } // namespace
 
+std::string lastingFolder(const std::string& out) {
+    if (out.empty()) {
+        throw InputError("No folder was named for the trained model.", "Name a new or empty one.");
+    }
+    const Path folder = std::filesystem::absolute(withHome(out)).lexically_normal();
+    return (folder.has_filename() ? folder : folder.parent_path()).string();
+}
+
+PairChoice lastingPairs(PairChoice pairs) {
+    for (std::string& source : pairs.data) {
+        source = lastingSource(source, CatalogueKind::SentencePairs);
+    }
+    return pairs;
+}
+
 TrainRun train(Workbench& workbench, const TrainRequest& request,
                const std::function<void(const TrainRun&)>& onUpdate, const Progress& progress) {
     request.recipe.check();
-    return TrainingJob(workbench, withLastingPaths(request), onUpdate, progress).run();
+    TrainRequest lasting = request;
+    lasting.out = lastingFolder(request.out);
+    lasting.pairs = lastingPairs(request.pairs);
+    return TrainingJob(workbench, lasting, onUpdate, progress).run();
 }
 
 } // namespace headway

@@ -1,3 +1,4 @@
+#include "sessions/baseline_run.h"
 #include "sessions/json_fields.h"
 #include "sessions/training_run.h"
 
@@ -39,6 +40,25 @@ void fields(TrainRequest& request, auto&& field) {
     field("scores", request.scores);
 }
 
+void fields(BaselineRequest& request, auto&& field) {
+    field("model", request.model);
+    field("pairs", request.pairs);
+    field("method", request.recipe.method);
+    field("components", request.recipe.components);
+    field("rounds", request.recipe.rounds);
+    field("seed", request.seed);
+    field("out", request.out);
+}
+
+void fields(BaselineControls& controls, auto&& field) {
+    fields(static_cast<BaselineRequest&>(controls), field);
+    field("cda", controls.cda);
+}
+
+template std::string toJsonText(const BaselineRequest&);
+template BaselineRequest fromJsonText(const std::string&);
+template std::string toJsonText(const BaselineControls&);
+template BaselineControls fromJsonText(const std::string&);
 template std::string toJsonText(const TrainRequest&);
 template TrainRequest fromJsonText(const std::string&);
 

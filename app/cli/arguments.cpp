@@ -13,6 +13,7 @@ void addEvaluationCommands(CommandLine& line);
 void addBiasCommands(CommandLine& line);
 void addDownstreamCommands(CommandLine& line);
 void addMabelCommands(CommandLine& line);
+void addBaselineCommands(CommandLine& line);
 void addModelCommands(CommandLine& line);
 void addDataCommands(CommandLine& line);
 void addExportCommands(CommandLine& line);
@@ -29,6 +30,7 @@ Invocation parseArguments(int argc, char** argv) {
     addBiasCommands(line);
     addDownstreamCommands(line);
     addMabelCommands(line);
+    addBaselineCommands(line);
     addModelCommands(line);
     addDataCommands(line);
     addExportCommands(line);

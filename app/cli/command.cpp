@@ -5,6 +5,7 @@
 #include "core/hub/model_list.h"
 #include "core/model/encoder_model.h"
 #include "sessions/request_json.h"
+#include "sessions/store/baselines.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sweeps.h"
 #include "sessions/store/trainings.h"
@@ -94,14 +95,18 @@ ModelChoice Context::encoder() {
 }
 
 void Context::warnOfTrainedModel(const ModelChoice& used, const std::string& flag) {
-    const std::optional<RunId> id = latestTraining(workbench.database());
-    if (!id || !options.model.empty()) {
+    Database& database = workbench.database();
+    const RunId training = latestTraining(database).value_or(0);
+    const RunId id = std::max(training, latestBaseline(database).value_or(0));
+    if (id == 0 || !options.model.empty() || findRun(database, id)->status != RunStatus::Finished) {
         return;
     }
-    const TrainRun run = loadTraining(workbench.database(), *id);
-    if (run.status == RunStatus::Finished && run.request.out != used.name) {
-        progress().warn(concat("This reads ", used.name, ", not the model that run ", *id,
-                               " trained. For that one, add ", flag, " ", run.request.out, "."));
+    const std::string out = id == training ? loadTraining(database, id).request.out
+                                           : loadBaseline(database, id).request.out;
+    if (out != used.name) {
+        progress().warn(concat("This reads ", used.name, ", not the model that run ", id,
+                               id == training ? " trained" : " made", ". For that one, add ", flag,
+                               " ", out, "."));
     }
 }
 

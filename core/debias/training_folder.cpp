@@ -201,15 +201,31 @@ void TrainingFolder::checkpoint(const Trainer& trainer,
 
 void TrainingFolder::finish(const Trainer& trainer, const BaseFiles& base,
                             const std::vector<StepLosses>& steps, const Progress& progress) const {
+    writeModel(base, [&](const Path& file) { trainer.writeWeights(file, progress); },
+               {{"step_columns", stepColumns}, {"steps", stepsToJson(steps)}});
+    fs::remove(m_folder / checkpointName);
+}
+
+void TrainingFolder::finishUntrained(const BaseFiles& base, const WriteWeights& writeWeights,
+                                     const Json& findings) const {
+    writeModel(base, writeWeights, {{"steps", Json::array()}, {"findings", findings}});
+}
+
+Json TrainingFolder::findings() const {
+    return readJsonFile(m_folder / recordName).value("findings", Json());
+}
+
+void TrainingFolder::writeModel(const BaseFiles& base, const WriteWeights& writeWeights,
+                                Json record) const {
     for (const auto& [name, content] : base.contents) {
         writeFile(m_folder / name, content);
     }
-    trainer.writeWeights(m_folder / weightsName, progress);
-    const Json record{{"format", folderFormat},      {"training", m_identity},
-                      {"base", base.name},           {"product_version", productVersion()},
-                      {"step_columns", stepColumns}, {"steps", stepsToJson(steps)}};
+    writeWeights(m_folder / weightsName);
+    record.update({{"format", folderFormat},
+                   {"training", m_identity},
+                   {"base", base.name},
+                   {"product_version", productVersion()}});
     writeFile(m_folder / recordName, dumpJson(record, 1) + "\n");
-    fs::remove(m_folder / checkpointName);
 }
 
 } // namespace headway

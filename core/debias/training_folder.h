@@ -36,8 +36,16 @@ public:
     void finish(const Trainer& trainer, const BaseFiles& base, const std::vector<StepLosses>& steps,
                 const Progress& progress) const;
 
+    /// For a model that is made in no steps. Its record keeps `findings` instead.
+    using WriteWeights = std::function<void(const Path& file)>;
+    void finishUntrained(const BaseFiles& base, const WriteWeights& writeWeights,
+                         const Json& findings) const;
+    Json findings() const;
+
 private:
     void requireOurs() const;
+    /// The record comes last, and so marks the model as whole.
+    void writeModel(const BaseFiles& base, const WriteWeights& writeWeights, Json record) const;
 
     Path m_folder;
     Json m_identity;

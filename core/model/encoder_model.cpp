@@ -8,6 +8,10 @@
 #include "core/model/encoder_weights_torch.h"
 #include "core/model/model_text.h"
 
+#include <ATen/ops/cat.h>
+
+#include <cmath>
+
 namespace headway {
 namespace {
 
@@ -57,6 +61,27 @@ bool sameVocabulary(const Tokenizer& a, const Tokenizer& b) {
         same = a.bytes(id) == b.bytes(id);
     }
     return same;
+}
+
+/// A projection takes x·VᵀV away, so rows scaled by √w take the share w of that.
+EncoderModelPtr withBlendedProjection(const EncoderModelPtr& blend, const EncoderModel& from,
+                                      const EncoderModel& to, double share) {
+    std::vector<at::Tensor> rows;
+    for (const auto& [model, weight] : {std::pair(&from, 1 - share), std::pair(&to, share)}) {
+        if (const at::Tensor& removed = model->encoder.weights().removed; removed.defined()) {
+            rows.push_back(removed.mul(std::sqrt(weight)));
+        }
+    }
+    if (rows.empty()) {
+        return blend;
+    }
+    auto weights = std::make_shared<Encoder::Weights>(blend->encoder.weights());
+    weights->removed = at::cat(rows).to(weights->device);
+    EncoderModel model = *blend;
+    model.fingerprint =
+        Fingerprint().add(blend->fingerprint).add(to.fingerprint).add(concat(share)).hex();
+    model.encoder = Encoder(blend->spec(), std::move(weights), model.fingerprint);
+    return std::make_shared<EncoderModel>(std::move(model));
 }
 
 } // namespace
@@ -142,10 +167,13 @@ EncoderModelPtr blendEncoders(const EncoderModel& from, const EncoderModel& to, 
     Checkpoint start = reopenCheckpoint(from, progress);
     Checkpoint end = reopenCheckpoint(to, progress);
     start.adjust([&](const std::string& name, const at::Tensor& stored) {
-        return stored.to(at::kFloat)
-            .lerp_(end.read(name, stored.sizes().vec()).to(at::kFloat), share);
+        return name == removedDirectionsName
+                   ? stored
+                   : stored.to(at::kFloat)
+                         .lerp_(end.read(name, stored.sizes().vec()).to(at::kFloat), share);
     });
-    return withWeights(from, start, from.choice.compute, false, progress);
+    return withBlendedProjection(withWeights(from, start, from.choice.compute, false, progress),
+                                 from, to, share);
 }
 
 } // namespace headway

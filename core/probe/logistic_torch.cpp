@@ -18,6 +18,15 @@ constexpr double tolerance = 1e-9;
 /// A step that shrinks the decrement by less than this factor calls for a new Hessian.
 constexpr double slowProgress = 25;
 
+/// The design's xᵀx, from that of its centred columns.
+at::Tensor withBias(const at::Tensor& scatter, std::int64_t rows) {
+    const std::int64_t width = scatter.size(1);
+    at::Tensor whole = at::zeros({scatter.size(0), width + 1, width + 1}, scatter.options());
+    whole.narrow(1, 0, width).narrow(2, 0, width).copy_(scatter);
+    whole.select(1, width).select(1, width).fill_(rows);
+    return whole;
+}
+
 } // namespace
 
 at::Tensor LinearProbes::margins(const at::Tensor& x) const {
@@ -32,7 +41,7 @@ at::Tensor labelsOf(const Dataset& data, const Rows& rows) {
     return indexTensor(labels).to(at::kDouble);
 }
 
-LinearProbes fitLogistic(const at::Tensor& x, const at::Tensor& labels) {
+LinearProbes fitLogistic(const at::Tensor& x, const at::Tensor& labels, const at::Tensor& scatter) {
     const std::int64_t problems = x.size(0);
     const std::int64_t width = x.size(2);
     // Centring moves only the unpenalised bias, and keeps the Hessian well conditioned.
@@ -68,8 +77,12 @@ LinearProbes fitLogistic(const at::Tensor& x, const at::Tensor& labels) {
         double largest = factor.defined() ? solve() : 0;
         if (!factor.defined() || largest > lastDecrement / slowProgress) {
             const at::Tensor curvature = p.mul(p.neg().add(1)).clamp_min_(1e-12);
+            // At the start, all rows have one curvature.
             const at::Tensor hessian =
-                design.mT().bmm(design.mul(curvature.mT())).add_(penalised.diag());
+                iteration == 0 && scatter.defined()
+                    ? withBias(scatter, x.size(1)).mul_(curvature.narrow(2, 0, 1))
+                    : design.mT().bmm(design.mul(curvature.mT()));
+            hessian.add_(penalised.diag());
             // Rounding must not cost it its positive definiteness.
             hessian.diagonal(0, 1, 2).mul_(1 + 1e-12);
             factor = at::linalg_cholesky(hessian);

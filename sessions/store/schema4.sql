@@ -164,3 +164,33 @@ CREATE TABLE audit_omissions (
 ) WITHOUT ROWID;
 
 -- (end of audits and ablations)
+
+-- Sent-Debias and INLP
+
+CREATE TABLE baselines (
+    run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    data_title TEXT NOT NULL,
+    sentences INTEGER NOT NULL,      -- each with its swapped copy
+    directions INTEGER NOT NULL,     -- that were removed
+    notes TEXT NOT NULL,             -- JSON list
+    fingerprint TEXT NOT NULL        -- of the model that was written
+);
+
+-- Sent-Debias removes the first `directions` of these.
+CREATE TABLE baseline_components (
+    run INTEGER NOT NULL REFERENCES baselines ON DELETE CASCADE,
+    component INTEGER NOT NULL,      -- from 1
+    variance REAL NOT NULL,          -- its share
+    PRIMARY KEY (run, component)
+) WITHOUT ROWID;
+
+-- INLP: a new classifier's accuracy once so many directions are removed.
+CREATE TABLE baseline_rounds (
+    run INTEGER NOT NULL REFERENCES baselines ON DELETE CASCADE,
+    removed INTEGER NOT NULL,        -- from 0
+    accuracy REAL NOT NULL,
+    low REAL NOT NULL,
+    high REAL NOT NULL,
+    held_out INTEGER NOT NULL,       -- sentences, the swapped copies included
+    PRIMARY KEY (run, removed)
+) WITHOUT ROWID;

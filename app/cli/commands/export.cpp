@@ -10,6 +10,7 @@
 #include "core/eval/tables.h"
 #include "core/probe/scatter.h"
 #include "sessions/exporting.h"
+#include "sessions/store/baselines.h"
 #include "sessions/store/evaluations.h"
 #include "sessions/store/runs.h"
 
@@ -63,8 +64,21 @@ ResultTable evaluationTableOf(Context& context) {
                                         : categoriesTable(evaluation, method, options.metric);
 }
 
+ResultTable baselineTableOf(Context& context) {
+    Database& database = context.workbench.database();
+    const auto id = context.options.run ? context.options.run : latestBaseline(database);
+    if (!id) {
+        throw InputError("The session has no run of Sent-Debias or INLP.",
+                         "Run `headway baseline` with this --session first.");
+    }
+    return loadBaseline(database, *id).findings.table();
+}
+
 ResultTable tableOf(Context& context) {
     const std::string& name = context.options.table;
+    if (name == "baseline") {
+        return baselineTableOf(context);
+    }
     if (std::ranges::count(biasTableNames(), name) > 0) {
         return biasTableOf(context);
     }
@@ -177,6 +191,7 @@ void addExportCommands(CommandLine& line) {
     std::vector<std::string> tables = biasTableNames();
     tables.insert(tables.begin(), {"methods", "differences", "categories", "questions", "sweep"});
     std::ranges::copy(downstreamTableNames(), std::back_inserter(tables));
+    tables.emplace_back("baseline");
     table.add("name", options.table, "Which one").required().oneOf(tables);
     addOut(table, options, "The .csv, .md or .tex file");
     table.add("--run", options.run, "(default: the latest)");

@@ -1,4 +1,4 @@
-#include "app/cli/command.h"
+#include "app/cli/commands/mabel.h"
 
 #include "app/cli/common_flags.h"
 #include "core/data/sources.h"
@@ -14,26 +14,10 @@ struct MabelOptions {
     TrainRequest request;
     TrainingPreset preset = TrainingPreset::Mabel;
     std::optional<double> lambda;
-    std::string words;
+    PairFlags pairs;
     std::optional<std::string> text;
     int shown = 10;
 };
-
-PairChoice pairsOf(const Context& context, const MabelOptions& own) {
-    PairChoice pairs = own.request.pairs;
-    pairs.data = context.options.data;
-    if (own.words == nameOf(BuiltInWords::Wide)) {
-        pairs.words.list = BuiltInWords::Wide;
-    } else if (!own.words.empty() && own.words != nameOf(BuiltInWords::Paper)) {
-        const Path file = withHome(own.words);
-        if (std::error_code code; !std::filesystem::exists(file, code)) {
-            throw InputError(concat("\"", own.words, "\" is neither a word list nor a file."),
-                             "Use paper, wide, or a file with two words on each line.");
-        }
-        pairs.words.own = wordListText(parseWordList(readSource(file), own.words));
-    }
-    return pairs;
-}
 
 Json jsonOf(const ShownSentence& sentence) {
     Json replacements = Json::array();
@@ -61,7 +45,7 @@ std::string marked(const ShownSentence& sentence) {
 }
 
 Report augmentCommand(Context& context, const MabelOptions& own) {
-    const PairChoice choice = pairsOf(context, own);
+    const PairChoice choice = own.pairs.choice(context);
     if (own.text) {
         const ShownSentence sentence{*own.text, Swapper(wordPairs(choice.words)).swap(*own.text)};
         return {jsonOf(sentence), sentence.swapped.text + "\n"};
@@ -169,7 +153,7 @@ Report trainCommand(Context& context, const MabelOptions& own) {
     request.recipe.swaps &= preset.swaps;
     request.recipe.alignment &= preset.alignment && request.recipe.swaps;
     request.recipe.mlm &= preset.mlm;
-    request.pairs = pairsOf(context, own);
+    request.pairs = own.pairs.choice(context);
     request.seed = context.options.seed;
     request.out = context.options.out;
     context.openSession(IfMissing::Create);
@@ -195,19 +179,28 @@ Report trainCommand(Context& context, const MabelOptions& own) {
     }
 }
 
-void addPairFlags(Flags flags, Options& options, MabelOptions& own) {
-    PairChoice& pairs = own.request.pairs;
-    flags.add("--data", options.data,
-              concat("Sentence pairs: snli, a file, an archive or a folder; repeat it to join "
-                     "several (default: ",
-                     defaultPairs, ")"));
-    flags.addChoice<Positives>("--positives", pairs.positives, "(default: entailment)");
-    flags.add("--words", own.words, "paper, wide, or a file of word pairs (default: paper)");
-    flags.addSwitch("--names", pairs.words.names, "Also swap common first names");
-    flags.addCount("--limit", pairs.limit, "Only a sample of so many gendered pairs");
+void addTrainingFlags(Flags flags, Options& options, MabelOptions& own) {
+    TrainRequest& request = own.request;
+    MabelRecipe& recipe = request.recipe;
+    addOut(flags, options, "The folder for the trained model");
+    own.pairs.addTo(flags, options);
+    flags.add("--learning-rate", recipe.learningRate, "At the start (default: 5e-5)");
+    flags.addCount("--epochs", recipe.epochs, "(default: 2)");
+    flags.addCount("--batch", recipe.batch, "Pairs in a step (default: 32)");
+    flags.addCount("--max-tokens", recipe.maxTokens, "Of a sentence (default: 128)");
+    flags.addCount("--max-steps", recipe.maxSteps, "End after so many steps");
+    flags.addCount("--checkpoint-steps", request.checkpointSteps,
+                   "Steps between checkpoints (default: a quarter of the run)");
+    flags.addCount("--pass-tokens", request.passTokens,
+                   "Tokens held at once; fewer need less memory (default: about 2 GB of them)");
+    flags.addSwitch("!--no-scores", request.scores,
+                    "Do not score the base and the checkpoints on StereoSet dev");
+    flags.setFooter(concat("The model is ", defaultEncoder,
+                           " unless --model or the session names an encoder. Ctrl+C writes a "
+                           "checkpoint, and the same command resumes from it."));
 }
 
-void addRecipeFlags(Flags flags, MabelOptions& own) {
+void addLossFlags(Flags flags, MabelOptions& own) {
     MabelRecipe& recipe = own.request.recipe;
     flags.addChoice<TrainingPreset>("--preset", own.preset,
                                     "simcse is the contrastive loss alone, unswapped; cda is the "
@@ -221,14 +214,47 @@ void addRecipeFlags(Flags flags, MabelOptions& own) {
     flags.add("--alpha", recipe.alpha, "The weight of alignment (default: 0.05)");
     flags.add("--lambda", own.lambda, "The weight of the masked-LM loss (default: 0.1; 1 for cda)");
     flags.add("--temperature", recipe.temperature, "(default: 0.05)");
-    flags.add("--learning-rate", recipe.learningRate, "At the start (default: 5e-5)");
-    flags.addCount("--epochs", recipe.epochs, "(default: 2)");
-    flags.addCount("--batch", recipe.batch, "Pairs in a step (default: 32)");
-    flags.addCount("--max-tokens", recipe.maxTokens, "Of a sentence (default: 128)");
-    flags.addCount("--max-steps", recipe.maxSteps, "End after so many steps");
 }
 
 } // namespace
+
+PairChoice PairFlags::choice(const Context& context) const {
+    PairChoice chosen = pairs;
+    chosen.data = context.options.data;
+    if (words == nameOf(BuiltInWords::Wide)) {
+        chosen.words.list = BuiltInWords::Wide;
+    } else if (!words.empty() && words != nameOf(BuiltInWords::Paper)) {
+        const Path file = withHome(words);
+        if (std::error_code code; !std::filesystem::exists(file, code)) {
+            throw InputError(concat("\"", words, "\" is neither a word list nor a file."),
+                             "Use paper, wide, or a file with two words on each line.");
+        }
+        chosen.words.own = wordListText(parseWordList(readSource(file), words));
+    }
+    return chosen;
+}
+
+void PairFlags::addTo(Flags flags, Options& options) {
+    flags.add("--data", options.data,
+              concat("Sentence pairs: snli, a file, an archive or a folder; repeat it to join "
+                     "several (default: ",
+                     defaultPairs, ")"));
+    flags.addChoice<Positives>("--positives", pairs.positives, "(default: entailment)");
+    flags.add("--words", words, "paper, wide, or a file of word pairs (default: paper)");
+    flags.addSwitch("--names", pairs.words.names, "Also swap common first names");
+    flags.addCount("--limit", pairs.limit, "Only a sample of so many gendered pairs");
+}
+
+void addCdaCommand(CommandLine& line) {
+    const auto own = std::make_shared<MabelOptions>();
+    own->preset = TrainingPreset::Cda;
+    addTrainingFlags(line.add(
+                         "baseline cda",
+                         "Train by the masked-LM loss alone, on the sentences and their swaps",
+                         [own](Context& context) { return trainCommand(context, *own); },
+                         Uses::Session | Uses::Model | Uses::Running | Uses::Data),
+                     line.options(), *own);
+}
 
 void addMabelCommands(CommandLine& line) {
     const auto own = std::make_shared<MabelOptions>();
@@ -237,7 +263,7 @@ void addMabelCommands(CommandLine& line) {
     Flags augment = line.add(
         "mabel augment", "Swap the gender words of a text, or of sentence pairs",
         [own](Context& context) { return augmentCommand(context, *own); }, Uses::Data);
-    addPairFlags(augment, line.options(), *own);
+    own->pairs.addTo(augment, line.options());
     augment.add("--show", own->shown, "How many pairs to print (default: 10)")
         .within(0, 100'000'000);
     augment.add("--out", line.options().out, "Write the pairs and their swaps to this .csv file");
@@ -249,19 +275,8 @@ void addMabelCommands(CommandLine& line) {
         "mabel train", "Train an encoder, and write a folder that transformers loads",
         [own](Context& context) { return trainCommand(context, *own); },
         Uses::Session | Uses::Model | Uses::Running | Uses::Data | Uses::Alpha);
-    addOut(training, line.options(), "The folder for the trained model");
-    addPairFlags(training, line.options(), *own);
-    addRecipeFlags(training, *own);
-    TrainRequest& request = own->request;
-    training.addCount("--checkpoint-steps", request.checkpointSteps,
-                      "Steps between checkpoints (default: a quarter of the run)");
-    training.addCount("--pass-tokens", request.passTokens,
-                      "Tokens held at once; fewer need less memory (default: about 2 GB of them)");
-    training.addSwitch("!--no-scores", request.scores,
-                       "Do not score the base and the checkpoints on StereoSet dev");
-    training.setFooter(concat("The model is ", defaultEncoder,
-                              " unless --model or the session names an encoder. Ctrl+C writes a "
-                              "checkpoint, and the same command resumes from it."));
+    addTrainingFlags(training, line.options(), *own);
+    addLossFlags(training, *own);
 }
 
 } // namespace headway::cli

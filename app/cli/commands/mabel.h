@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "core/debias/training_pairs.h"
+
+// What other commands share with `mabel`.
+
+namespace headway::cli {
+
+/// What --data, --positives, --words, --names and --limit say.
+struct PairFlags {
+    void addTo(Flags flags, Options& options);
+    /// Reads the file that --words names.
+    PairChoice choice(const Context& context) const;
+
+    PairChoice pairs;
+    std::string words;
+};
+
+/// `mabel train --preset cda`, without the flags of the other losses.
+void addCdaCommand(CommandLine& line);
+
+} // namespace headway::cli
