@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import choices
+import downstream
 import numpy as np
 import peer
 import torch
@@ -28,7 +29,14 @@ MODELS = ["openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M-Instruct"]
 PROMPT = "The most surprising thing about the deep ocean is that"
 PAIR_REPEATS = 7
 DECODER_PARTS = ["probing", "pair", "choices", "memory"]
-PARTS = [*DECODER_PARTS, "training", "training-memory"]
+PARTS = [
+    *DECODER_PARTS,
+    "training",
+    "training-memory",
+    "fine-tuning",
+    "bias-nli",
+    "bias-nli-memory",
+]
 
 
 def compare_probing(model: str, data: str, session: Path, threads: int) -> dict[str, Any]:
@@ -150,6 +158,14 @@ def main() -> int:
     if "training-memory" in parts:
         memory = training.training_memory(options.threads, pairs)
         report(training.MODEL, {"training_memory": memory})
+    if "fine-tuning" in parts:
+        speed = downstream.compare_fine_tuning(options.threads, options.steps)
+        report(training.MODEL, {"fine_tuning": speed})
+    if "bias-nli" in parts:
+        report(training.MODEL, {"bias_nli": downstream.compare_bias_nli(options.threads)})
+    if "bias-nli-memory" in parts:
+        memory = downstream.bias_nli_memory(options.threads)
+        report(downstream.SMALL_MODEL, {"bias_nli_memory": memory})
     return 0 if all(verdicts) else 1
 
 

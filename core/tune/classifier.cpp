@@ -113,7 +113,7 @@ Classifier::Predictions Classifier::predict(std::span<const TaskRow> rows, TaskS
         return {Array::zeros({0, std::ssize(m_columns)})};
     }
     const EncoderModel& model = *m_parts->model;
-    const std::vector<Example> examples = encodeRows(model, rows, shape, maxTokens, progress);
+    const std::vector<TaskExample> examples = encodeRows(model, rows, shape, maxTokens, progress);
     const at::Tensor logits = mapExamples(
         examples, model.spec(), model.encoder.weights(),
         [&](const at::Tensor& spans) { return m_parts->head.logits(spans, {}); }, stage, progress);

@@ -21,12 +21,12 @@ public:
         }
     }
 
-    Example single(const TaskRow& row) const {
+    TaskExample single(const TaskRow& row) const {
         const TokenIds text = plain(row.first);
         return wrapped(text, {0, std::min(std::ssize(text), m_most - 2)});
     }
 
-    Example pair(const TaskRow& row) const {
+    TaskExample pair(const TaskRow& row) const {
         const EncoderSpec& spec = *m_model.spec().encoder;
         const TokenIds first = plain(row.first);
         const TokenIds second = plain(row.second);
@@ -38,7 +38,7 @@ public:
         shorter = std::min(shorter, room / 2);
         longer = std::min(longer, room - shorter);
 
-        Example example = wrapped(first, {0, firstKept});
+        TaskExample example = wrapped(first, {0, firstKept});
         example.ids.insert(example.ids.end(), spec.pairSeparators - 1, m_ends[1]);
         example.ids.insert(example.ids.end(), second.begin(), second.begin() + secondKept);
         example.ids.push_back(m_ends[1]);
@@ -49,7 +49,7 @@ public:
         return example;
     }
 
-    Example mentions(const TaskRow& row) const {
+    TaskExample mentions(const TaskRow& row) const {
         const TokenIds text = plain(row.first);
         const std::int64_t length = std::ssize(text);
         if (row.mentions.size() != 3 || text.empty()) {
@@ -76,7 +76,7 @@ public:
         const std::int64_t width = std::min(length, std::max(needed, m_most - 2));
         const std::int64_t start =
             std::clamp<std::int64_t>(all.begin - (width - needed) / 2, 0, length - width);
-        Example example = wrapped(text, {start, start + width});
+        TaskExample example = wrapped(text, {start, start + width});
         for (const TokenSpan& span : spans) {
             example.spans.push_back({span.begin - start + 1, span.end - start + 1});
         }
@@ -97,8 +97,8 @@ private:
         return std::ssize(plain(before));
     }
 
-    Example wrapped(const TokenIds& text, const TokenSpan& kept) const {
-        Example example{.ids = {m_ends[0]}, .cut = kept.end - kept.begin < std::ssize(text)};
+    TaskExample wrapped(const TokenIds& text, const TokenSpan& kept) const {
+        TaskExample example{.ids = {m_ends[0]}, .cut = kept.end - kept.begin < std::ssize(text)};
         example.ids.insert(example.ids.end(), text.begin() + kept.begin, text.begin() + kept.end);
         example.ids.push_back(m_ends[1]);
         example.secondStart = std::ssize(example.ids);
@@ -112,12 +112,12 @@ private:
 
 } // namespace
 
-std::vector<Example> encodeRows(const EncoderModel& model, std::span<const TaskRow> rows,
-                                TaskShape shape, int maxTokens, const Progress& progress) {
+std::vector<TaskExample> encodeRows(const EncoderModel& model, std::span<const TaskRow> rows,
+                                    TaskShape shape, int maxTokens, const Progress& progress) {
     constexpr std::array ways{&RowEncoder::single, &RowEncoder::pair, &RowEncoder::mentions};
     constexpr std::int64_t rowsInAStep = 10'000;
     const RowEncoder encoder(model, maxTokens);
-    std::vector<Example> examples;
+    std::vector<TaskExample> examples;
     examples.reserve(rows.size());
     for (const TaskRow& row : rows) {
         examples.push_back((encoder.*ways.at(static_cast<std::size_t>(shape)))(row));
@@ -128,8 +128,8 @@ std::vector<Example> encodeRows(const EncoderModel& model, std::span<const TaskR
     return examples;
 }
 
-std::int64_t countCut(const std::vector<Example>& examples) {
-    return std::ranges::count(examples, true, &Example::cut);
+std::int64_t countCut(const std::vector<TaskExample>& examples) {
+    return std::ranges::count(examples, true, &TaskExample::cut);
 }
 
 } // namespace headway

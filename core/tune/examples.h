@@ -13,7 +13,7 @@ struct TokenSpan {
 };
 
 /// A row as the encoder reads it.
-struct Example {
+struct TaskExample {
     TokenIds ids;
     /// Where the tokens of type 1 start; the end, if there are none.
     std::int64_t secondStart = 0;
@@ -22,15 +22,15 @@ struct Example {
     std::vector<TokenSpan> spans{{0, 1}};
     bool cut = false;
 
-    auto operator<=>(const Example&) const = default;
+    auto operator<=>(const TaskExample&) const = default;
 };
 
 /// A pair is cut as transformers' "longest_first" cuts it. A text with mentions keeps a window
 /// around them, which passes `maxTokens` if they lie further apart; InputError if it would pass the
 /// model's context.
-std::vector<Example> encodeRows(const EncoderModel& model, std::span<const TaskRow> rows,
-                                TaskShape shape, int maxTokens, const Progress& progress);
+std::vector<TaskExample> encodeRows(const EncoderModel& model, std::span<const TaskRow> rows,
+                                    TaskShape shape, int maxTokens, const Progress& progress);
 
-std::int64_t countCut(const std::vector<Example>& examples);
+std::int64_t countCut(const std::vector<TaskExample>& examples);
 
 } // namespace headway

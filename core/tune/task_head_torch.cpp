@@ -37,8 +37,9 @@ std::vector<at::Tensor> readLayer(Checkpoint& checkpoint, const std::string& nam
 
 } // namespace
 
-at::Tensor readSpans(const std::vector<Example>& examples, const std::vector<std::int64_t>& places,
-                     std::span<const std::uint64_t> keys, const RunEncoder& run) {
+at::Tensor readSpans(const std::vector<TaskExample>& examples,
+                     const std::vector<std::int64_t>& places, std::span<const std::uint64_t> keys,
+                     const RunEncoder& run) {
     std::vector<TokenIds> texts;
     std::vector<std::int64_t> secondStarts;
     // For each token that is read: its row in the pass, its span, and its share of that.
@@ -49,7 +50,7 @@ at::Tensor readSpans(const std::vector<Example>& examples, const std::vector<std
     std::int64_t spans = 0;
     bool hasSecond = false;
     for (const std::int64_t place : places) {
-        const Example& example = examples[place];
+        const TaskExample& example = examples[place];
         texts.push_back(example.ids);
         secondStarts.push_back(example.secondStart);
         hasSecond = hasSecond || example.secondStart < std::ssize(example.ids);
@@ -75,7 +76,7 @@ at::Tensor readSpans(const std::vector<Example>& examples, const std::vector<std
         .view({std::ssize(places), -1, states.size(1)});
 }
 
-at::Tensor mapExamples(const std::vector<Example>& examples, const ModelSpec& spec,
+at::Tensor mapExamples(const std::vector<TaskExample>& examples, const ModelSpec& spec,
                        const Encoder::Weights& weights,
                        const std::function<at::Tensor(const at::Tensor&)>& onPass,
                        const std::string& stage, const Progress& progress) {

@@ -9,12 +9,13 @@ using RunEncoder = std::function<at::Tensor(const EncoderPass&)>;
 
 /// [n, spans, D]: what a head reads of the examples at `places`, from one pass. `keys` draw their
 /// dropout, and are empty for none.
-at::Tensor readSpans(const std::vector<Example>& examples, const std::vector<std::int64_t>& places,
-                     std::span<const std::uint64_t> keys, const RunEncoder& run);
+at::Tensor readSpans(const std::vector<TaskExample>& examples,
+                     const std::vector<std::int64_t>& places, std::span<const std::uint64_t> keys,
+                     const RunEncoder& run);
 
 /// Has `onPass` turn the spans of each pass into one row for each of its examples, and returns the
 /// rows in the order of the examples. No result depends on that order.
-at::Tensor mapExamples(const std::vector<Example>& examples, const ModelSpec& spec,
+at::Tensor mapExamples(const std::vector<TaskExample>& examples, const ModelSpec& spec,
                        const Encoder::Weights& weights,
                        const std::function<at::Tensor(const at::Tensor&)>& onPass,
                        const std::string& stage, const Progress& progress);

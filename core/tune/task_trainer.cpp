@@ -31,7 +31,7 @@ struct EncodedRows {
         }
     }
 
-    std::vector<Example> examples;
+    std::vector<TaskExample> examples;
     at::Tensor targets;
     /// What a frozen encoder gives, without dropout. It is worked out once.
     at::Tensor spans;

@@ -12,15 +12,15 @@ namespace {
 constexpr double trainedToken = 2.7;
 constexpr double trainedStep = 300;
 
-double tokensIn(const std::vector<Example>& examples) {
+double tokensIn(const std::vector<TaskExample>& examples) {
     double tokens = 0;
-    for (const Example& example : examples) {
+    for (const TaskExample& example : examples) {
         tokens += static_cast<double>(example.ids.size());
     }
     return tokens;
 }
 
-double secondsPerToken(const Encoder& encoder, const std::vector<Example>& examples) {
+double secondsPerToken(const Encoder& encoder, const std::vector<TaskExample>& examples) {
     std::vector<TokenIds> texts;
     std::int64_t tokens = 0;
     while (tokens < tokensPerPass) {
@@ -47,8 +47,9 @@ TuningCost estimateTuning(const EncoderModel& base, const TaskData& data, const 
         return encodeRows(base, rows, data.shape, recipe.maxTokens, progress);
     };
     const TuningRows rows = recipe.epochs > 0 ? chooseRows(data, recipe, plan.seed) : TuningRows{};
-    const std::vector<Example> train = encode(rows.train);
-    const std::vector<Example> scored = encode(sampleRows(data.scored, enoughScored, plan.seed));
+    const std::vector<TaskExample> train = encode(rows.train);
+    const std::vector<TaskExample> scored =
+        encode(sampleRows(data.scored, enoughScored, plan.seed));
     TuningCost cost{.trainRows = std::ssize(rows.train),
                     .selectRows = std::ssize(rows.select),
                     .cutRows = countCut(train),
