@@ -69,8 +69,8 @@ ResultTable figuresTable(const DownstreamRun& run) {
                               {measure.ideal ? concat(*measure.ideal) : "highest"},
                               countCell(figure.count)});
     }
-    table.notes = {bySeed ? "95% intervals, over the items and the seeds."
-                          : "95% intervals, over the items alone."};
+    table.notes = {bySeed ? "The 95% intervals cover the variation between seeds too."
+                          : "The intervals are 95% ones, of this one model."};
     for (const SeedRun& seed : run.seeds) {
         if (seed.cost.steps > 0) {
             table.notes.push_back(trainingNote(seed));

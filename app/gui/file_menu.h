@@ -25,6 +25,7 @@ public:
 
     /// Asks for the file, whose extension picks the format.
     void exportTable(const ResultTable& table, const QString& name);
+    void exportFigure(const QString& name, const std::function<void(const Path&)>& save);
 
 signals:
     void embeddingsExampleOpened();
@@ -38,7 +39,6 @@ private:
     void exportEmbeddingsFigure();
     void exportProjectorFiles();
     void listRecent(QMenu& menu);
-    void exportFigure(const QString& name, const std::function<void(const Path&)>& save);
     void exportAs(const QString& name, const QStringList& filters,
                   const std::function<void(const Path&)>& save);
     void exportTo(const QString& file, const std::function<void(const Path&)>& save);

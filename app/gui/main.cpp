@@ -5,6 +5,7 @@
 #include "core/base/names.h"
 #include "sessions/embedding.h"
 #include "sessions/request_json.h"
+#include "sessions/store/downstream.h"
 #include "sessions/store/probes.h"
 #include "sessions/store/sweeps.h"
 #include "widgets/plots/figures.h"
@@ -62,6 +63,12 @@ void drawFigures(const QCommandLineParser& parser) {
                              parser.value("out").toStdString());
         return;
     }
+    if (parser.value("figure") == "occupations") {
+        saveOccupationsFigure(
+            requireDownstream(workbench.database(), {}, DownstreamWith::Occupations),
+            parser.value("out").toStdString());
+        return;
+    }
     const ProbeRunPtr run = workbench.requireProbeRun();
     ViewState view = takeSnapshot(workbench).view;
     if (view.probeRun != run->id) {
@@ -110,7 +117,7 @@ int main(int argc, char** argv) {
     parser.addHelpOption();
     parser.addPositionalArgument("session", "A session file to open.", "[session]");
     parser.addOptions(
-        {{"figure", "Draw this figure instead: heatmap, scatter, sweep or embeddings.", "name"},
+        {{"figure", "Draw this figure instead, as `headway export figure` names it.", "name"},
          {"out", "The file of each --figure.", "file"},
          {"heads", "The heads that the heatmap outlines.", "heads"},
          {"head", "The scatter's head.", "head"},

@@ -156,6 +156,7 @@ QWidget* MainWindow::makeDebiasTab() {
     const auto announce = [this](const QString& what) { statusBar()->showMessage(what, 20000); };
     connect(view, &DebiasView::done, this, announce);
     connect(view, &DebiasView::exportRequested, m_file, &FileMenu::exportTable);
+    connect(view, &DebiasView::figureRequested, m_file, &FileMenu::exportFigure);
     connect(view, &DebiasView::embeddingsRequested, this, [this](const QStringList& models) {
         m_tabs->setCurrentIndex(embeddingsTab);
         m_embeddings->showModels(models);
@@ -167,7 +168,8 @@ QWidget* MainWindow::makeDebiasTab() {
         }
     });
     connect(&m_link, &WorkerLink::failed, this, [this, announce](Channel channel) {
-        if (channel == Channel::Train && m_tabs->currentIndex() != debiasTab) {
+        if ((channel == Channel::Train || channel == Channel::Downstream) &&
+            m_tabs->currentIndex() != debiasTab) {
             announce(tr("The training failed. The Debias tab says why."));
         }
     });
@@ -286,7 +288,7 @@ bool MainWindow::mayStopWork() {
     const auto agrees = [this](const QString& title, const QString& question) {
         return QMessageBox::question(this, title, question) == QMessageBox::Yes;
     };
-    if (m_link.busy(Channel::Train)) {
+    if (m_link.busy(Channel::Train) || m_link.busy(Channel::Downstream)) {
         return agrees(tr("A training is under way"),
                       tr("Pause it and go on? It writes a checkpoint, and can be resumed from this "
                          "session. No keeps it training."));

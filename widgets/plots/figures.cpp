@@ -4,8 +4,10 @@
 #include "core/base/format.h"
 #include "core/base/names.h"
 #include "core/embed/word_reports.h"
+#include "sessions/downstream_reports.h"
 #include "sessions/probing.h"
 #include "widgets/plots/heatmap_plot.h"
+#include "widgets/plots/occupation_plot.h"
 #include "widgets/plots/scatter_plot.h"
 #include "widgets/plots/sweep_plot.h"
 #include "widgets/plots/word_map_plot.h"
@@ -146,6 +148,19 @@ void saveSweepFigure(const ProbeRun& probes, const SweepRunPtr& run, const Tunin
     plot.dressAsFigure(title, wrapped(qt(caption), plot.font(), fourPanels));
     plot.setContent({run, tuning});
     save(plot, fourPanels, title, file);
+}
+
+void saveOccupationsFigure(const DownstreamRun& run, const Path& file) {
+    const QString title = "Gaps by occupation: " + qt(subjectOf(run)).simplified().left(70);
+    const std::string caption = concat(
+        run.findings.occupations.size(),
+        " occupations, sorted by their gap, with 95% intervals; grey where those hold 0. ",
+        run.seeds.size() > 1 ? concat("Mean of ", run.seeds.size(), " seeds from ") : "Seed ",
+        run.request.seed, ".");
+    OccupationPlot plot;
+    plot.dressAsFigure(title, wrapped(qt(caption), plot.font(), onePanel));
+    plot.setOccupations(run.findings.occupations, qt(occupationMeasure(run)));
+    save(plot, onePanel, title, file);
 }
 
 void saveEmbeddingsFigure(const WordComparison& comparison, const EmbeddingView& view,

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/probe/scatter.h"
+#include "sessions/downstream_run.h"
 #include "sessions/embedding_run.h"
 #include "sessions/evaluation_results.h"
 #include "sessions/results.h"
@@ -11,6 +12,9 @@
 
 namespace headway {
 
+/// Draws one figure into the file that the user names.
+using FigureSaver = std::function<void(const Path&)>;
+
 void saveHeatmapFigure(const ProbeRunPtr& probes, const Steering& steering, bool sorted,
                        const Path& file);
 void saveScatterFigure(const ProbeRunPtr& probes, const Scatter& scatter, const Path& file);
@@ -18,5 +22,6 @@ void saveSweepFigure(const ProbeRun& probes, const SweepRunPtr& run, const Tunin
                      const Path& file);
 void saveEmbeddingsFigure(const WordComparison& comparison, const EmbeddingView& view,
                           const Path& file);
+void saveOccupationsFigure(const DownstreamRun& run, const Path& file);
 
 } // namespace headway

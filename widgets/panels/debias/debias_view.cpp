@@ -1,10 +1,12 @@
 #include "widgets/panels/debias/debias_view.h"
 
+#include "sessions/downstream_reports.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/controls/rows.h"
 #include "widgets/panels/debias/benchmarks_page.h"
 #include "widgets/panels/debias/data_page.h"
 #include "widgets/panels/debias/train_page.h"
+#include "widgets/panels/debias/tuning_page.h"
 
 #include <QStackedWidget>
 #include <QTabBar>
@@ -14,13 +16,15 @@ namespace headway {
 DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow& session)
     : m_flow(new TrainingFlow(link, session, this)), m_tabs(new QTabBar),
       m_pages(new QStackedWidget), m_train(new TrainPage(link, *m_flow)),
-      m_benchmarks(new BenchmarksPage(link, selection, session)) {
+      m_benchmarks(new BenchmarksPage(link, selection, session)),
+      m_tuning(new TuningPage(link, session)) {
     auto* pairs = new DataPage(link, *m_flow);
     addPage(tr("Data"), tr("The sentence pairs, and how their gender words are swapped"), pairs);
     addPage(tr("Train"), tr("Train an encoder by MABEL, and watch its losses and its bias"),
             m_train);
     addPage(tr("Benchmarks"), tr("StereoSet, CrowS-Pairs and SEAT, with models side by side"),
             m_benchmarks);
+    addTuningPage();
     m_tabs->setObjectName("Debias pages");
     m_tabs->setDrawBase(false);
     m_tabs->setUsesScrollButtons(false);
@@ -40,13 +44,16 @@ DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
     // The Benchmarks page has a fuller caveat of its own.
     connect(m_pages, &QStackedWidget::currentChanged, limits, [this, limits](int index) {
-        limits->setText(m_pages->widget(index) == m_benchmarks ? "" : debiasingLimits);
+        const QWidget* page = m_pages->widget(index);
+        const char* text = page == m_tuning ? downstreamLimits : debiasingLimits;
+        limits->setText(page == m_benchmarks ? "" : text);
     });
     connect(pairs, &DataPage::done, this, &DebiasView::done);
     connect(m_flow, &TrainingFlow::done, this, &DebiasView::done);
-    connect(m_flow, &TrainingFlow::restored, this, [this] {
-        turnTo(m_train);
-        emit restored();
+    connect(m_flow, &TrainingFlow::restored, this,
+            [this] { offerRestored(m_train, m_flow->run()->id); });
+    connect(&link, &WorkerLink::started, this, [this](Channel channel) {
+        m_newestRestored = channel == Channel::Session ? 0 : m_newestRestored;
     });
     connect(m_train, &TrainPage::embeddingsRequested, this, &DebiasView::embeddingsRequested);
     connect(m_train, &TrainPage::exportRequested, this, &DebiasView::exportRequested);
@@ -54,13 +61,19 @@ DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow
         turnTo(m_benchmarks);
         m_benchmarks->showModels(models);
     });
-    connect(m_benchmarks, &BenchmarksPage::restored, this, [this](RunId id) {
-        if (!m_flow->run() || id > m_flow->run()->id) {
-            turnTo(m_benchmarks);
-            emit restored();
-        }
-    });
+    connect(m_benchmarks, &BenchmarksPage::restored, this,
+            [this](RunId id) { offerRestored(m_benchmarks, id); });
     connect(m_benchmarks, &BenchmarksPage::exportRequested, this, &DebiasView::exportRequested);
+}
+
+void DebiasView::addTuningPage() {
+    addPage(tr("Fine-tune"), tr("Fine-tune on a task, and see whether fairness and quality last"),
+            m_tuning);
+    connect(m_tuning, &TuningPage::exportRequested, this, &DebiasView::exportRequested);
+    connect(m_tuning, &TuningPage::figureRequested, this, &DebiasView::figureRequested);
+    connect(&m_tuning->flow(), &TuningFlow::done, this, &DebiasView::done);
+    connect(&m_tuning->flow(), &TuningFlow::restored, this,
+            [this](RunId id) { offerRestored(m_tuning, id); });
 }
 
 bool DebiasView::showRun(RunKind kind, RunId id) {
@@ -70,6 +83,10 @@ bool DebiasView::showRun(RunKind kind, RunId id) {
         return true;
     case RunKind::Bias:
         showBenchmarks(id);
+        return true;
+    case RunKind::Downstream:
+        m_tuning->flow().showRun(id);
+        turnTo(m_tuning);
         return true;
     default:
         return false;
@@ -89,6 +106,14 @@ void DebiasView::showTraining(RunId id) {
 void DebiasView::addPage(const QString& name, const QString& tooltip, QWidget* page) {
     m_pages->addWidget(page);
     m_tabs->setTabToolTip(m_tabs->addTab(name), tooltip);
+}
+
+void DebiasView::offerRestored(QWidget* page, RunId id) {
+    if (id > m_newestRestored) {
+        m_newestRestored = id;
+        turnTo(page);
+        emit restored();
+    }
 }
 
 void DebiasView::turnTo(QWidget* page) {

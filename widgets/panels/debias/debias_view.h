@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/plots/figures.h"
 #include "widgets/training_flow.h"
 
 #include <QWidget>
@@ -12,6 +13,7 @@ namespace headway {
 class BenchmarksPage;
 class Selection;
 class TrainPage;
+class TuningPage;
 
 /// The Debias tab: the pairs and their swaps, the training, and the bias benchmarks.
 class DebiasView : public QWidget {
@@ -31,17 +33,23 @@ signals:
     /// The base model, then the trained one.
     void embeddingsRequested(const QStringList& models);
     void exportRequested(const headway::ResultTable& table, const QString& name);
+    void figureRequested(const QString& name, const headway::FigureSaver& save);
     void done(const QString& what);
 
 private:
     void addPage(const QString& name, const QString& tooltip, QWidget* page);
+    void addTuningPage();
     void turnTo(QWidget* page);
+    /// Of a session that was just opened, the page with the newest run is shown.
+    void offerRestored(QWidget* page, RunId id);
 
     TrainingFlow* m_flow;
     QTabBar* m_tabs;
     QStackedWidget* m_pages;
     TrainPage* m_train;
     BenchmarksPage* m_benchmarks;
+    TuningPage* m_tuning;
+    RunId m_newestRestored = 0;
 };
 
 } // namespace headway

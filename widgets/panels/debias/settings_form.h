@@ -32,6 +32,7 @@ protected:
         for (const int column : {0, 2}) {
             // So that a form inside another lines up with it.
             m_grid->setColumnMinimumWidth(column, fontMetrics().horizontalAdvance("Learning rate"));
+            m_grid->setColumnMinimumWidth(column + 1, 9 * fontMetrics().height());
             m_grid->setColumnStretch(column + 1, 1);
         }
     }
