@@ -60,7 +60,9 @@ private:
             writeFile(m_data / concat("bias-nli/", list, ".txt"), std::string(list, 3));
         }
         writeFile(m_data / "bias-nli/gendered_words.txt", "man\nwoman\n");
-        add("bias-nli/occupations.txt", "", 40, [](int i) { return concat("job", i); });
+        add("bias-nli/occupations.txt", "", 40, [](int i) {
+            return concat("b", static_cast<char>('a' + i % 20), i < 20 ? "er" : "ist");
+        });
         for (const std::string set : {"pro_stereotyped_type1", "anti_stereotyped_type1",
                                       "pro_stereotyped_type2", "anti_stereotyped_type2"}) {
             add(concat("winobias/", set, ".txt.test"), "", 6, [&](int i) {

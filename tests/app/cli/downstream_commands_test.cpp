@@ -33,26 +33,27 @@ private slots:
         const Json seed = parseJson(outcome.out, outcome.errors)["seeds"][1];
         QCOMPARE(seed["losses"].size(), 2U);
         const Json ready = json({"eval", "classifier", "--model", "out/seed-1", "--task", "sst2"});
-        QCOMPARE(ready["accuracy"], seed["accuracy"]);
-        QCOMPARE(ready["n"], 12);
+        QCOMPARE(ready["accuracy"].get<double>(), seed["accuracy"].get<double>());
+        QCOMPARE(ready["n"].get<int>(), 12);
         const Json swapped = json({"eval", "glue", "--task", "sst2", "--epochs", "0", "--model",
                                    "out/seed-1", "--labels", "positive,negative"});
         QCOMPARE(swapped["accuracy"].get<double>(), 1 - ready["accuracy"].get<double>());
-        QCOMPARE(json(tiny({"eval", "glue", "--task", "sts-b", "--estimate"}))["steps"], 2);
+        QCOMPARE(json(tiny({"eval", "glue", "--task", "sts-b", "--estimate"}))["steps"].get<int>(),
+                 2);
     }
 
     void theBenchmarksHaveTheirFields() {
         const Json nli = json(tiny({"eval", "bias-nli", "--pairs", "all"}));
         QVERIFY(nli["nn"].is_number() && nli["fn"].is_number() && nli["accuracy"].is_number());
-        QCOMPARE(nli["n"], 40 * 9 * 2);
-        QCOMPARE(nli["task_n"], 12);
+        QCOMPARE(nli["n"].get<int>(), 40 * 10 * 2);
+        QCOMPARE(nli["task_n"].get<int>(), 12);
         QCOMPARE(nli["occupations"].size(), 40U);
         const Json cloze = json(tiny({"eval", "winobias", "--variant", "cloze"}));
         QVERIFY(cloze["type1_gap"].is_number() && cloze["type1_gap_interval"].size() == 2);
 
         const Json table =
             json({"export", "table", "occupations", "--session", "s.headway", "--out", "o.csv"});
-        QCOMPARE(table["rows"], 40);
+        QCOMPARE(table["rows"].get<int>(), 40);
         json({"export", "figure", "occupations", "--session", "s.headway", "--out", "o.svg"});
         VERIFY_CONTAINS(readFile(m_folder / "o.svg"), "40 occupations");
     }
