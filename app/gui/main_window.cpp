@@ -171,12 +171,14 @@ QWidget* MainWindow::makeDebiasTab() {
         if ((channel == Channel::Train || channel == Channel::Downstream) &&
             m_tabs->currentIndex() != debiasTab) {
             announce(tr("The training failed. The Debias tab says why."));
+        } else if (channel == Channel::Baseline && m_tabs->currentIndex() != debiasTab) {
+            announce(tr("The baseline failed. The Debias tab says why."));
         }
     });
     connect(&m_link, &WorkerLink::started, this, [this, announce](Channel channel) {
         if (m_link.busy(Channel::Train) &&
             (channel == Channel::Probe || channel == Channel::Evaluate ||
-             channel == Channel::Bias)) {
+             channel == Channel::Bias || channel == Channel::Baseline)) {
             announce(tr("This starts when the training has ended, or is paused."));
         }
     });
@@ -296,6 +298,9 @@ bool MainWindow::mayStopWork() {
     if (m_link.busy(Channel::Evaluate) || m_link.busy(Channel::Bias)) {
         return agrees(tr("An evaluation is under way"),
                       tr("Stop it? What it has measured is saved, and asking again resumes it."));
+    }
+    if (m_link.busy(Channel::Baseline)) {
+        return agrees(tr("A baseline is being made"), tr("Stop it? No model is written."));
     }
     return !m_link.busy(Channel::Probe) ||
            agrees(tr("Probing is under way"),

@@ -16,7 +16,7 @@ std::vector<ModelListing> withTrainedModels(const std::vector<ModelListing>& oth
         }
         const std::string folder = home.filePath(name).toStdString();
         if (const auto bytes = weightBytesIn(folder)) {
-            models.push_back({folder, "Trained in the Debias tab", *bytes, true});
+            models.push_back({folder, "Made in the Debias tab", *bytes, true});
         }
     }
     models.insert(models.end(), others.begin(), others.end());

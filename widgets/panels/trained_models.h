@@ -4,7 +4,7 @@
 
 namespace headway {
 
-/// The encoders that the window trained into its own folder, by name, and then the others.
+/// The encoders that the window made in its own folder, by name, and then the others.
 std::vector<ModelListing> withTrainedModels(const std::vector<ModelListing>& others);
 
 } // namespace headway

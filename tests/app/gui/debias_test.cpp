@@ -186,7 +186,7 @@ private slots:
         writeFile(m_folder / "data/stereoset/test.json",
                   readFile(test::fixture("bias/stereoset.json")));
         const test::ScopedVariable items("HEADWAY_DATA_DIR", m_folder / "data");
-        turnTo(user, 2);
+        turnTo(user, 3);
         QCOMPARE(textOf(user, "Limits"), "");
         user.click("CrowS-Pairs");
         user.click("SEAT");

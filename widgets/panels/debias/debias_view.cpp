@@ -3,7 +3,9 @@
 #include "sessions/downstream_reports.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/controls/rows.h"
+#include "widgets/panels/debias/baselines_page.h"
 #include "widgets/panels/debias/benchmarks_page.h"
+#include "widgets/panels/debias/compare_offers.h"
 #include "widgets/panels/debias/data_page.h"
 #include "widgets/panels/debias/train_page.h"
 #include "widgets/panels/debias/tuning_page.h"
@@ -16,12 +18,14 @@ namespace headway {
 DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow& session)
     : m_flow(new TrainingFlow(link, session, this)), m_tabs(new QTabBar),
       m_pages(new QStackedWidget), m_train(new TrainPage(link, *m_flow)),
+      m_baselines(new BaselinesPage(link, session, *m_flow)),
       m_benchmarks(new BenchmarksPage(link, selection, session)),
       m_tuning(new TuningPage(link, session)) {
     auto* pairs = new DataPage(link, *m_flow);
     addPage(tr("Data"), tr("The sentence pairs, and how their gender words are swapped"), pairs);
     addPage(tr("Train"), tr("Train an encoder by MABEL, and watch its losses and its bias"),
             m_train);
+    addBaselinesPage();
     addPage(tr("Benchmarks"), tr("StereoSet, CrowS-Pairs and SEAT, with models side by side"),
             m_benchmarks);
     addTuningPage();
@@ -57,13 +61,28 @@ DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow
     });
     connect(m_train, &TrainPage::embeddingsRequested, this, &DebiasView::embeddingsRequested);
     connect(m_train, &TrainPage::exportRequested, this, &DebiasView::exportRequested);
-    connect(m_train, &TrainPage::benchmarksRequested, this, [this](const QStringList& models) {
-        turnTo(m_benchmarks);
-        m_benchmarks->showModels(models);
-    });
+    connect(m_train, &TrainPage::benchmarksRequested, this, &DebiasView::compare);
     connect(m_benchmarks, &BenchmarksPage::restored, this,
             [this](RunId id) { offerRestored(m_benchmarks, id); });
     connect(m_benchmarks, &BenchmarksPage::exportRequested, this, &DebiasView::exportRequested);
+}
+
+void DebiasView::addBaselinesPage() {
+    addPage(tr("Baselines"), tr("Debias an encoder by CDA, Sent-Debias or INLP"), m_baselines);
+    const BaselineFlow* flow = &m_baselines->flow();
+    const CompareOffers* offers = &m_baselines->offers();
+    connect(m_baselines, &BaselinesPage::exportRequested, this, &DebiasView::exportRequested);
+    connect(offers, &CompareOffers::benchmarksRequested, this, &DebiasView::compare);
+    connect(offers, &CompareOffers::embeddingsRequested, this, &DebiasView::embeddingsRequested);
+    connect(flow, &BaselineFlow::done, this, &DebiasView::done);
+    connect(flow, &BaselineFlow::trainingPrepared, this, [this] { turnTo(m_train); });
+    connect(flow, &BaselineFlow::restored, this,
+            [this](RunId id) { offerRestored(m_baselines, id); });
+}
+
+void DebiasView::compare(const QStringList& models) {
+    turnTo(m_benchmarks);
+    m_benchmarks->showModels(models);
 }
 
 void DebiasView::addTuningPage() {
@@ -80,6 +99,10 @@ bool DebiasView::showRun(RunKind kind, RunId id) {
     switch (kind) {
     case RunKind::Train:
         showTraining(id);
+        return true;
+    case RunKind::Baseline:
+        m_baselines->flow().showRun(id);
+        turnTo(m_baselines);
         return true;
     case RunKind::Bias:
         showBenchmarks(id);

@@ -10,6 +10,7 @@ class QTabBar;
 
 namespace headway {
 
+class BaselinesPage;
 class BenchmarksPage;
 class Selection;
 class TrainPage;
@@ -38,6 +39,8 @@ signals:
 
 private:
     void addPage(const QString& name, const QString& tooltip, QWidget* page);
+    void addBaselinesPage();
+    void compare(const QStringList& models);
     void addTuningPage();
     void turnTo(QWidget* page);
     /// Of a session that was just opened, the page with the newest run is shown.
@@ -47,6 +50,7 @@ private:
     QTabBar* m_tabs;
     QStackedWidget* m_pages;
     TrainPage* m_train;
+    BaselinesPage* m_baselines;
     BenchmarksPage* m_benchmarks;
     TuningPage* m_tuning;
     RunId m_newestRestored = 0;

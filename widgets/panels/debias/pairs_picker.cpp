@@ -1,5 +1,7 @@
 #include "widgets/panels/debias/pairs_picker.h"
 
+#include "core/base/names.h"
+#include "widgets/controls/elided_label.h"
 #include "widgets/controls/rows.h"
 #include "widgets/panels/source_pickers.h"
 #include "widgets/training_flow.h"
@@ -41,6 +43,21 @@ PairsPicker::PairsPicker(TrainingFlow& flow) {
     };
     connect(&flow, &TrainingFlow::controlsChanged, this, refresh);
     refresh();
+}
+
+QWidget* pairsSummary(TrainingFlow& flow) {
+    auto* summary = new ElidedLabel("Pair choice");
+    summary->setToolTip(plainTooltip(PairsPicker::tr("The Data page sets these")));
+    const auto refresh = [summary, &flow] {
+        const PairChoice& pairs = flow.controls().pairs;
+        summary->setText(qt(concat(nameOf(pairs.positives), " positives · ",
+                                   pairs.words.own.empty() ? nameOf(pairs.words.list) : "own",
+                                   pairs.words.names ? " words and names" : " words",
+                                   pairs.limit > 0 ? concat(" · ", pairs.limit, " pairs") : "")));
+    };
+    QObject::connect(&flow, &TrainingFlow::controlsChanged, summary, refresh);
+    refresh();
+    return summary;
 }
 
 } // namespace headway

@@ -13,4 +13,7 @@ public:
     explicit PairsPicker(TrainingFlow& flow);
 };
 
+/// One line on the rest of the Data page's choice.
+QWidget* pairsSummary(TrainingFlow& flow);
+
 } // namespace headway

@@ -2,6 +2,7 @@
 
 #include "widgets/controls/rows.h"
 #include "widgets/panels/activity_bar.h"
+#include "widgets/panels/debias/compare_offers.h"
 #include "widgets/panels/debias/training_form.h"
 #include "widgets/panels/evaluate/table_panel.h"
 #include "widgets/panels/notice_bar.h"
@@ -24,7 +25,7 @@ TrainPage::TrainPage(WorkerLink& link, TrainingFlow& flow)
                        "result that an unbroken run would."))),
       m_cancel(named(new QPushButton(tr("Cancel")), tr("Cancel training"),
                      tr("Stop, and give the training up. Its checkpoint stays in its folder."))),
-      m_offers(makeOffers()), m_status(plainLabel()), m_plot(new LossPlot),
+      m_offers(new CompareOffers), m_status(plainLabel()), m_plot(new LossPlot),
       m_scores(new TablePanel(tr("Checkpoint scores"))) {
     m_status->setObjectName("Training status");
     m_status->setWordWrap(true);
@@ -49,6 +50,8 @@ TrainPage::TrainPage(WorkerLink& link, TrainingFlow& flow)
     layout->addLayout(left);
     layout->addLayout(right, 1);
 
+    connect(m_offers, &CompareOffers::benchmarksRequested, this, &TrainPage::benchmarksRequested);
+    connect(m_offers, &CompareOffers::embeddingsRequested, this, &TrainPage::embeddingsRequested);
     connect(m_scores, &TablePanel::exportRequested, this, &TrainPage::exportRequested);
     connect(&flow, &TrainingFlow::changed, this, &TrainPage::refresh);
     connect(&flow, &TrainingFlow::controlsChanged, this, &TrainPage::markNextStep);
@@ -65,25 +68,6 @@ QLayout* TrainPage::makeButtons() {
     connect(m_pause, &QPushButton::clicked, this,
             [this] { m_flow.state() == State::Paused ? m_flow.resume() : m_flow.pause(); });
     return row;
-}
-
-QWidget* TrainPage::makeOffers() {
-    auto* offers = new QWidget;
-    auto* row = new QHBoxLayout(offers);
-    row->setContentsMargins({});
-    const auto offer = [&](const QString& name, const QString& tooltip, auto signal) {
-        auto* button = named(new QPushButton(name), name, tooltip);
-        row->addWidget(button);
-        connect(button, &QPushButton::clicked, this, [this, signal] {
-            const TrainRequest& request = m_flow.run()->request;
-            emit(this->*signal)({qt(request.model.name), qt(request.out)});
-        });
-    };
-    offer(tr("Compare in Benchmarks"), tr("Measure the base and the trained model side by side"),
-          &TrainPage::benchmarksRequested);
-    offer(tr("Compare in Embeddings"), tr("See how the words have moved from the base model"),
-          &TrainPage::embeddingsRequested);
-    return offers;
 }
 
 QString TrainPage::status() const {
@@ -151,6 +135,7 @@ void TrainPage::refresh() {
     m_pause->setEnabled(m_cancel->isEnabled());
     markNextStep();
     m_offers->setVisible(run.status == RunStatus::Finished);
+    m_offers->setModels({qt(run.request.model.name), qt(run.request.out)});
     m_status->setText(status());
     m_plot->setSteps(run.steps, run.totalSteps);
     m_scores->setVisible(!run.scores.empty());

@@ -9,6 +9,7 @@ class QPushButton;
 
 namespace headway {
 
+class CompareOffers;
 class LossPlot;
 class TablePanel;
 class TrainingForm;
@@ -27,7 +28,6 @@ signals:
 
 private:
     QLayout* makeButtons();
-    QWidget* makeOffers();
     QString status() const;
     /// Makes either Train or Resume bold.
     void markNextStep();
@@ -38,7 +38,7 @@ private:
     QPushButton* m_start;
     QPushButton* m_pause;
     QPushButton* m_cancel;
-    QWidget* m_offers;
+    CompareOffers* m_offers;
     QLabel* m_status;
     LossPlot* m_plot;
     TablePanel* m_scores;

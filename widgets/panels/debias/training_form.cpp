@@ -1,7 +1,5 @@
 #include "widgets/panels/debias/training_form.h"
 
-#include "core/base/names.h"
-#include "widgets/controls/elided_label.h"
 #include "widgets/panels/debias/pairs_picker.h"
 
 namespace headway {
@@ -33,16 +31,7 @@ TrainingForm::TrainingForm(TrainingFlow& flow)
 
 void TrainingForm::addPairs() {
     placeWide(tr("Pairs"), {new PairsPicker(m_flow)});
-    auto* summary = new ElidedLabel("Pair choice");
-    summary->setToolTip(plainTooltip(tr("The Data page sets these")));
-    placeWide({}, {summary});
-    follow([summary](TrainRequest& controls) {
-        const PairChoice& pairs = controls.pairs;
-        summary->setText(qt(concat(nameOf(pairs.positives), " positives · ",
-                                   pairs.words.own.empty() ? nameOf(pairs.words.list) : "own",
-                                   pairs.words.names ? " words and names" : " words",
-                                   pairs.limit > 0 ? concat(" · ", pairs.limit, " pairs") : "")));
-    });
+    placeWide({}, {pairsSummary(m_flow)});
 }
 
 void TrainingForm::addLosses() {
