@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bias/limits.h"
 #include "core/export/result_table.h"
 #include "sessions/downstream.h"
 
@@ -7,9 +8,7 @@
 
 namespace headway {
 
-inline constexpr const char* downstreamLimits =
-    "These benchmarks treat gender as binary and are in English. A good score does not certify "
-    "that a model is fair.";
+inline constexpr const char* downstreamLimits = fairnessCaveat;
 
 /// "bert-base-uncased on SST-2 dev"
 std::string subjectOf(const DownstreamRun& run);

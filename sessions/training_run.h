@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bias/limits.h"
 #include "core/debias/checkpoint_scores.h"
 #include "core/debias/recipe.h"
 #include "core/debias/training_pairs.h"
@@ -8,9 +9,7 @@
 
 namespace headway {
 
-inline constexpr const char* debiasingLimits =
-    "The method treats gender as binary and is for English only. A score near 50 does not "
-    "certify that a model is fair.";
+inline constexpr const char* debiasingLimits = fairnessCaveat;
 
 struct TrainRequest {
     ModelChoice model{defaultEncoder};

@@ -1,14 +1,12 @@
 #pragma once
 
 #include "core/bias/comparison.h"
+#include "core/bias/limits.h"
 
 // What a reader must be told beside the scores.
 
 namespace headway {
 
-inline constexpr const char* fairnessCaveat =
-    "A score near 50 does not certify fairness: these benchmarks are small, English-only and treat "
-    "gender as binary.";
 inline constexpr const char* seatCaveat =
     "MABEL's authors distrust SEAT as a predictor of downstream bias.";
 

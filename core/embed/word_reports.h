@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bias/limits.h"
 #include "core/embed/word_maps.h"
 #include "core/export/result_table.h"
 
@@ -7,9 +8,7 @@
 
 namespace headway {
 
-inline constexpr const char* genderAxisLimits =
-    "The method treats gender as binary, and covers English only. A lean near 0 does not certify "
-    "fairness.";
+inline constexpr const char* genderAxisLimits = fairnessCaveat;
 
 /// What one model makes of one term.
 struct TermReading {
