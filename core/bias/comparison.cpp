@@ -13,9 +13,6 @@ namespace {
 
 constexpr int resamples = 2000;
 
-/// [resample][measure]
-using Replicates = std::vector<std::vector<double>>;
-
 /// Items are drawn from their own stratum: each of SEAT's sets is one, and any other file is one.
 std::vector<std::vector<std::size_t>> strataOf(const BiasData& data) {
     std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> byName;
@@ -35,67 +32,55 @@ std::vector<std::vector<std::size_t>> strataOf(const BiasData& data) {
     return strata;
 }
 
-/// Bootstrap knows only means, which ICAT and the effect sizes are not.
-Replicates replicatesOf(const Outcomes& outcomes, const BiasData& data, std::uint64_t seed) {
+/// Each measure. Bootstrap has no strata and draws other resamples, so it would move the intervals
+/// that a seed has always given.
+std::vector<Resampled> resampled(const Outcomes& outcomes, const BiasData& data,
+                                 std::uint64_t seed) {
+    const std::vector<double> values = outcomes.values();
+    std::vector<Resampled> measures(values.size());
+    for (std::size_t m = 0; m < values.size(); ++m) {
+        measures[m] = {values[m], {}, outcomes.count(outcomes.measures()[m])};
+    }
     const auto strata = strataOf(data);
     Random random(seed, "bias bootstrap");
-    Replicates replicates(resamples);
-    for (std::vector<double>& values : replicates) {
+    for (int resample = 0; resample < resamples; ++resample) {
         std::vector<int> draws(data.items.size());
         for (const std::vector<std::size_t>& stratum : strata) {
             for (std::size_t left = stratum.size(); left > 0; --left) {
                 ++draws[stratum[random.below(stratum.size())]];
             }
         }
-        values = outcomes.values(draws);
-    }
-    return replicates;
-}
-
-/// Of one measure, less the reference's if there is one.
-Estimate withInterval(double value, int count, std::size_t measure, const Replicates& own,
-                      const Replicates* reference) {
-    std::vector<double> values;
-    for (std::size_t i = 0; i < own.size(); ++i) {
-        const double replicate =
-            own[i][measure] - (reference != nullptr ? (*reference)[i][measure] : 0);
-        if (!std::isnan(replicate)) {
-            values.push_back(replicate);
+        const std::vector<double> drawn = outcomes.values(draws);
+        for (std::size_t m = 0; m < measures.size(); ++m) {
+            measures[m].replicates.push_back(drawn[m]);
         }
     }
-    std::ranges::sort(values);
-    const std::size_t tail = values.size() / 40;
-    return {value, values.at(tail), values.at(values.size() - 1 - tail), count};
+    return measures;
 }
 
-struct Resampled {
+struct MeasuredModel {
     std::size_t model = 0;
     Outcomes outcomes;
-    std::vector<double> values{};
-    Replicates replicates{};
+    std::vector<Resampled> measures{};
 };
 
 void addFigures(const BenchmarkScores& scored, std::uint64_t seed,
                 std::vector<BiasFigure>& figures) {
     const BiasData& data = scored.data;
-    std::vector<Resampled> models;
+    std::vector<MeasuredModel> models;
     for (std::size_t model = 0; model < scored.scores.size(); ++model) {
         if (!scored.scores[model].empty()) {
             models.push_back({model, Outcomes(data.benchmark, data.items, scored.scores[model])});
-            models.back().values = models.back().outcomes.values();
-            models.back().replicates = replicatesOf(models.back().outcomes, data, seed);
+            models.back().measures = resampled(models.back().outcomes, data, seed);
         }
     }
-    const Resampled& first = models.at(0);
-    for (std::size_t m = 0; m < first.values.size(); ++m) {
+    const MeasuredModel& first = models.at(0);
+    for (std::size_t m = 0; m < first.measures.size(); ++m) {
         const BiasMeasure& measure = first.outcomes.measures()[m];
-        for (const auto& [model, outcomes, values, replicates] : models) {
-            const int count = outcomes.count(measure);
-            BiasFigure figure{model, data.benchmark, measure,
-                              withInterval(values[m], count, m, replicates, nullptr)};
+        for (const auto& [model, outcomes, measures] : models) {
+            BiasFigure figure{model, data.benchmark, measure, measures[m].estimate()};
             if (model > 0 && first.model == 0) {
-                figure.change = BiasChange{withInterval(values[m] - first.values[m], count, m,
-                                                        replicates, &first.replicates),
+                figure.change = BiasChange{measures[m].less(first.measures[m]).estimate(),
                                            outcomes.changesFrom(first.outcomes, measure)};
             }
             if (measure.metric == BiasMetric::EffectSize) {
