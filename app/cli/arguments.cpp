@@ -14,6 +14,7 @@ void addBiasCommands(CommandLine& line);
 void addDownstreamCommands(CommandLine& line);
 void addMabelCommands(CommandLine& line);
 void addBaselineCommands(CommandLine& line);
+void addAuditCommands(CommandLine& line);
 void addModelCommands(CommandLine& line);
 void addDataCommands(CommandLine& line);
 void addExportCommands(CommandLine& line);
@@ -31,6 +32,7 @@ Invocation parseArguments(int argc, char** argv) {
     addDownstreamCommands(line);
     addMabelCommands(line);
     addBaselineCommands(line);
+    addAuditCommands(line);
     addModelCommands(line);
     addDataCommands(line);
     addExportCommands(line);

@@ -3,8 +3,10 @@
 
 #include "app/gui/main_window.h"
 #include "core/base/names.h"
+#include "core/downstream/audit_reports.h"
 #include "sessions/embedding.h"
 #include "sessions/request_json.h"
+#include "sessions/store/audits.h"
 #include "sessions/store/downstream.h"
 #include "sessions/store/probes.h"
 #include "sessions/store/sweeps.h"
@@ -69,6 +71,14 @@ void drawFigures(const QCommandLineParser& parser) {
             parser.value("out").toStdString());
         return;
     }
+    if (parser.value("figure") == "audit") {
+        const AuditRun run = loadAudit(workbench.database(), parser.value("run").toLongLong());
+        saveAuditFigure(run,
+                        tradeoffOf(run.audit, parser.value("fairness").toStdString(),
+                                   parser.value("quality").toStdString()),
+                        parser.value("out").toStdString());
+        return;
+    }
     const ProbeRunPtr run = workbench.requireProbeRun();
     ViewState view = takeSnapshot(workbench).view;
     if (view.probeRun != run->id) {
@@ -125,6 +135,9 @@ int main(int argc, char** argv) {
          {"benefit", "The sweep's benefit: mc1, mc2 or mc3.", "metric"},
          {"kl-budget", "The sweep's KL budget.", "nats"},
          {"view", "The Embeddings view's controls, as JSON.", "json", "{}"},
+         {"run", "The audit to draw.", "id"},
+         {"fairness", "The audit's metric of fairness.", "metric"},
+         {"quality", "The audit's metric of quality.", "metric"},
          {"sorted", "Sort the heatmap's heads."}});
     parser.process(application);
 

@@ -4,8 +4,10 @@
 #include "core/base/format.h"
 #include "core/base/names.h"
 #include "core/embed/word_reports.h"
+#include "sessions/audit_run.h"
 #include "sessions/downstream_reports.h"
 #include "sessions/probing.h"
+#include "widgets/plots/audit_plot.h"
 #include "widgets/plots/heatmap_plot.h"
 #include "widgets/plots/occupation_plot.h"
 #include "widgets/plots/scatter_plot.h"
@@ -160,6 +162,28 @@ void saveOccupationsFigure(const DownstreamRun& run, const Path& file) {
     OccupationPlot plot;
     plot.dressAsFigure(title, wrapped(qt(caption), plot.font(), onePanel));
     plot.setOccupations(run.findings.occupations, qt(occupationMeasure(run)));
+    save(plot, onePanel, title, file);
+}
+
+void saveAuditFigure(const AuditRun& run, const Tradeoff& tradeoff, const Path& file) {
+    if (tradeoff.points.empty()) {
+        throw InputError(concat("No model has both ", tradeoff.fairness.label, " and ",
+                                tradeoff.quality.label, "."),
+                         "Choose other metrics.");
+    }
+    const QString title = "Fairness against quality";
+    const Tradeoff::Point& first = tradeoff.points.front();
+    const std::string caption =
+        concat("Each model's 95% intervals, with n = ", first.fairness.count, " upward and ",
+               first.quality.count, " across; ",
+               run.request.seeds > 1 ? concat(run.request.seeds, " seeds from ") : "seed ",
+               run.request.seed,
+               ". Hollow: the reference. Intervals that overlap may still hide a paired "
+               "change, which the audit's table gives.\n",
+               debiasingLimits);
+    AuditPlot plot;
+    plot.dressAsFigure(title, wrapped(qt(caption), plot.font(), onePanel));
+    plot.setTradeoff(tradeoff);
     save(plot, onePanel, title, file);
 }
 

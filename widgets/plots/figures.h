@@ -12,6 +12,9 @@
 
 namespace headway {
 
+struct AuditRun;
+struct Tradeoff;
+
 /// Draws one figure into the file that the user names.
 using FigureSaver = std::function<void(const Path&)>;
 
@@ -23,5 +26,6 @@ void saveSweepFigure(const ProbeRun& probes, const SweepRunPtr& run, const Tunin
 void saveEmbeddingsFigure(const WordComparison& comparison, const EmbeddingView& view,
                           const Path& file);
 void saveOccupationsFigure(const DownstreamRun& run, const Path& file);
+void saveAuditFigure(const AuditRun& run, const Tradeoff& tradeoff, const Path& file);
 
 } // namespace headway

@@ -234,7 +234,7 @@ Command addEmbeddingsFigure(Flags figure, Options& options) {
     const auto view = std::make_shared<EmbeddingView>();
     addMapFlags(figure, *view);
     figure.add("--word", view->word, "A word to mark on the map");
-    figure.add("--run", options.run, "The embed run to draw (default: the latest)");
+    figure.add("--run", options.run, "The embed run or the audit to draw (default: the latest)");
     return [view](Context& context) { return figureCommand(context, *view); };
 }
 

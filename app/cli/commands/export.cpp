@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "app/cli/bias_reports.h"
+#include "app/cli/commands/audit.h"
 #include "app/cli/commands/downstream.h"
 #include "app/cli/commands/embeddings.h"
 #include "app/cli/common_flags.h"
@@ -76,6 +77,9 @@ ResultTable baselineTableOf(Context& context) {
 
 ResultTable tableOf(Context& context) {
     const std::string& name = context.options.table;
+    if (name.starts_with("audit")) {
+        return auditTableOf(context);
+    }
     if (name == "baseline") {
         return baselineTableOf(context);
     }
@@ -167,7 +171,11 @@ void addExportCommands(CommandLine& line) {
            options, "The .safetensors file");
 
     const auto embeddings = std::make_shared<Command>();
-    const auto draw = [embeddings](Context& context) {
+    const auto audit = std::make_shared<Command>();
+    const auto draw = [embeddings, audit](Context& context) {
+        if (context.options.figure == "audit") {
+            return (*audit)(context);
+        }
         if (context.options.figure == "occupations") {
             return occupationsFigureCommand(context);
         }
@@ -177,7 +185,7 @@ void addExportCommands(CommandLine& line) {
     Flags figure = line.add("export figure", "A figure", draw, Uses::Session | Uses::Heads);
     figure.add("name", options.figure, "Which one")
         .required()
-        .oneOf({"heatmap", "scatter", "sweep", "embeddings", "occupations"});
+        .oneOf({"heatmap", "scatter", "sweep", "embeddings", "occupations", "audit"});
     addOut(figure, options, "The .png, .svg or .pdf file");
     figure.add("--heads", options.heads, "The heatmap's outlined heads: K, or a list");
     figure.add("--head", options.head, "The scatter's head, as in L14H7");
@@ -185,13 +193,14 @@ void addExportCommands(CommandLine& line) {
     figure.addSwitch("--sorted", options.sorted, "Sort each layer's heads by accuracy");
     addTuningFlags(figure, options);
     *embeddings = addEmbeddingsFigure(figure, options);
+    *audit = addAuditFigure(figure);
 
     Flags table = line.add("export table", "A table of an evaluation, a sweep or bias scores",
                            exportTableCommand, Uses::Session);
     std::vector<std::string> tables = biasTableNames();
     tables.insert(tables.begin(), {"methods", "differences", "categories", "questions", "sweep"});
     std::ranges::copy(downstreamTableNames(), std::back_inserter(tables));
-    tables.emplace_back("baseline");
+    tables.insert(tables.end(), {"baseline", "audit", "audit-models"});
     table.add("name", options.table, "Which one").required().oneOf(tables);
     addOut(table, options, "The .csv, .md or .tex file");
     table.add("--run", options.run, "(default: the latest)");

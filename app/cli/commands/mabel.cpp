@@ -144,7 +144,8 @@ std::string textOf(const TrainRun& run) {
     return concat(text, "\n", debiasingLimits, "\n");
 }
 
-Report trainCommand(Context& context, const MabelOptions& own) {
+/// All but the model.
+TrainRequest requestOf(const Context& context, const MabelOptions& own) {
     TrainRequest request = own.request;
     // The switches only turn things off, so their order beside --preset does not matter.
     const MabelRecipe preset = request.recipe.as(own.preset);
@@ -156,6 +157,11 @@ Report trainCommand(Context& context, const MabelOptions& own) {
     request.pairs = own.pairs.choice(context);
     request.seed = context.options.seed;
     request.out = context.options.out;
+    return request;
+}
+
+Report trainCommand(Context& context, const MabelOptions& own) {
+    TrainRequest request = requestOf(context, own);
     context.openSession(IfMissing::Create);
     request.model = context.encoder();
 
@@ -243,6 +249,13 @@ void PairFlags::addTo(Flags flags, Options& options) {
     flags.add("--words", words, "paper, wide, or a file of word pairs (default: paper)");
     flags.addSwitch("--names", pairs.words.names, "Also swap common first names");
     flags.addCount("--limit", pairs.limit, "Only a sample of so many gendered pairs");
+}
+
+std::function<TrainRequest(const Context&)> addMabelFlags(Flags flags, Options& options) {
+    const auto own = std::make_shared<MabelOptions>();
+    addTrainingFlags(flags, options, *own);
+    addLossFlags(flags, *own);
+    return [own](const Context& context) { return requestOf(context, *own); };
 }
 
 void addCdaCommand(CommandLine& line) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/debias/training_pairs.h"
+#include "sessions/training_run.h"
 
 // What other commands share with `mabel`.
 
@@ -16,6 +16,9 @@ struct PairFlags {
     PairChoice pairs;
     std::string words;
 };
+
+/// Adds the flags of `mabel train`, and returns what reads them: all but the model.
+std::function<TrainRequest(const Context&)> addMabelFlags(Flags flags, Options& options);
 
 /// `mabel train --preset cda`, without the flags of the other losses.
 void addCdaCommand(CommandLine& line);
