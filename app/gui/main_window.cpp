@@ -173,6 +173,8 @@ QWidget* MainWindow::makeDebiasTab() {
             announce(tr("The training failed. The Debias tab says why."));
         } else if (channel == Channel::Baseline && m_tabs->currentIndex() != debiasTab) {
             announce(tr("The baseline failed. The Debias tab says why."));
+        } else if (channel == Channel::Audit && m_tabs->currentIndex() != debiasTab) {
+            announce(tr("The audit failed. The Debias tab says why."));
         }
     });
     connect(&m_link, &WorkerLink::started, this, [this, announce](Channel channel) {
@@ -295,7 +297,8 @@ bool MainWindow::mayStopWork() {
                       tr("Pause it and go on? It writes a checkpoint, and can be resumed from this "
                          "session. No keeps it training."));
     }
-    if (m_link.busy(Channel::Evaluate) || m_link.busy(Channel::Bias)) {
+    if (m_link.busy(Channel::Evaluate) || m_link.busy(Channel::Bias) ||
+        m_link.busy(Channel::Audit)) {
         return agrees(tr("An evaluation is under way"),
                       tr("Stop it? What it has measured is saved, and asking again resumes it."));
     }

@@ -3,6 +3,8 @@
 #include "sessions/downstream_reports.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/controls/rows.h"
+#include "widgets/panels/debias/audit_page.h"
+#include "widgets/panels/debias/audit_results.h"
 #include "widgets/panels/debias/baselines_page.h"
 #include "widgets/panels/debias/benchmarks_page.h"
 #include "widgets/panels/debias/compare_offers.h"
@@ -13,6 +15,8 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include <limits>
+
 namespace headway {
 
 DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow& session)
@@ -20,7 +24,7 @@ DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow
       m_pages(new QStackedWidget), m_train(new TrainPage(link, *m_flow)),
       m_baselines(new BaselinesPage(link, session, *m_flow)),
       m_benchmarks(new BenchmarksPage(link, selection, session)),
-      m_tuning(new TuningPage(link, session)) {
+      m_tuning(new TuningPage(link, session)), m_audits(new AuditFlow(link, session, this)) {
     auto* pairs = new DataPage(link, *m_flow);
     addPage(tr("Data"), tr("The sentence pairs, and how their gender words are swapped"), pairs);
     addPage(tr("Train"), tr("Train an encoder by MABEL, and watch its losses and its bias"),
@@ -29,6 +33,7 @@ DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow
     addPage(tr("Benchmarks"), tr("StereoSet, CrowS-Pairs and SEAT, with models side by side"),
             m_benchmarks);
     addTuningPage();
+    addAuditPages(link);
     m_tabs->setObjectName("Debias pages");
     m_tabs->setDrawBase(false);
     m_tabs->setUsesScrollButtons(false);
@@ -95,6 +100,28 @@ void DebiasView::addTuningPage() {
             [this](RunId id) { offerRestored(m_tuning, id); });
 }
 
+void DebiasView::addAuditPages(WorkerLink& link) {
+    const std::array pages{new AuditPage(link, *m_audits, AuditFlow::Audits, *m_flow),
+                           new AuditPage(link, *m_audits, AuditFlow::Ablations, *m_flow)};
+    addPage(tr("Audit"), tr("Several models' fairness against their quality, on every benchmark"),
+            pages[AuditFlow::Audits]);
+    addPage(tr("Ablations"), tr("Train MABEL with one thing changed at a time, and audit each"),
+            pages[AuditFlow::Ablations]);
+    for (const AuditPage* page : pages) {
+        connect(&page->results(), &AuditResults::exportRequested, this,
+                &DebiasView::exportRequested);
+        connect(&page->results(), &AuditResults::figureRequested, this,
+                &DebiasView::figureRequested);
+    }
+    connect(m_audits, &AuditFlow::done, this, &DebiasView::done);
+    connect(m_audits, &AuditFlow::shown, this,
+            [this, pages](AuditFlow::Page page) { turnTo(pages.at(page)); });
+    // It goes before its own parts, which are newer runs that the other pages show.
+    connect(m_audits, &AuditFlow::restored, this, [this, pages](AuditFlow::Page page) {
+        offerRestored(pages.at(page), std::numeric_limits<RunId>::max());
+    });
+}
+
 bool DebiasView::showRun(RunKind kind, RunId id) {
     switch (kind) {
     case RunKind::Train:
@@ -110,6 +137,9 @@ bool DebiasView::showRun(RunKind kind, RunId id) {
     case RunKind::Downstream:
         m_tuning->flow().showRun(id);
         turnTo(m_tuning);
+        return true;
+    case RunKind::Audit:
+        m_audits->showRun(id);
         return true;
     default:
         return false;

@@ -10,6 +10,7 @@ class QTabBar;
 
 namespace headway {
 
+class AuditFlow;
 class BaselinesPage;
 class BenchmarksPage;
 class Selection;
@@ -42,6 +43,7 @@ private:
     void addBaselinesPage();
     void compare(const QStringList& models);
     void addTuningPage();
+    void addAuditPages(WorkerLink& link);
     void turnTo(QWidget* page);
     /// Of a session that was just opened, the page with the newest run is shown.
     void offerRestored(QWidget* page, RunId id);
@@ -53,6 +55,7 @@ private:
     BaselinesPage* m_baselines;
     BenchmarksPage* m_benchmarks;
     TuningPage* m_tuning;
+    AuditFlow* m_audits;
     RunId m_newestRestored = 0;
 };
 
