@@ -3,6 +3,7 @@
 #include "core/base/names.h"
 #include "core/data/messages.h"
 #include "core/debias/trainer.h"
+#include "sessions/model_labels.h"
 
 #include <algorithm>
 #include <chrono>
@@ -94,8 +95,8 @@ std::string describe(const std::vector<Variant>& variants) {
         parts.push_back(concat(name, ", ", counted(training.recipe.steps(pairs), "step"), " on ",
                                counted(pairs, "pair")));
     }
-    return concat("Each variant is one training of the base, ", full.model.name, ", in ",
-                  nameOf(full.model.compute.precision),
+    return concat("Each variant is one training of the base, ", shortModelName(full.model.name),
+                  ", in ", nameOf(full.model.compute.precision),
                   ", so the intervals leave out the variation between trainings. The variant full "
                   "has ",
                   nameOf(full.pairs.positives), " positives, the ", nameOf(full.recipe.losses),

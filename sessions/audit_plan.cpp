@@ -39,7 +39,7 @@ public:
         std::istringstream entries(text);
         for (std::string entry; std::getline(entries, entry, ',');) {
             const auto [name, value] = splitAtName(entry);
-            const std::string_view digits = trimmed(value);
+            const std::string digits(trimmed(value));
             const char* end = digits.data() + digits.size();
             int count = digits == "all" ? 0 : -1;
             const bool isRead = count == 0 || std::from_chars(digits.data(), end, count).ptr == end;

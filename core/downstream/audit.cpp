@@ -143,10 +143,10 @@ void AuditJoiner::addFinding(std::size_t model, const Finding& finding) {
     AuditFigure figure{model, measure, finding.figure.estimate()};
     const Finding* reference = m_findings[0].find(measure.benchmark, measure.key);
     if (model > 0 && reference != nullptr) {
-        // Two passes over the same tokens differ by rounding, which is no change.
-        constexpr double rounding = 1e-6;
-        figure.change = finding.figure.less(reference->figure).estimate();
-        figure.detectable = figure.change->low > rounding || figure.change->high < -rounding;
+        const Estimate change = finding.figure.less(reference->figure).estimate();
+        const bool shows = std::abs(change.value) >= 0.5 * std::pow(10, -measure.decimals);
+        figure.change = change;
+        figure.detectable = shows && (change.low > 0 || change.high < 0);
     }
     m_audit.figures.push_back(std::move(figure));
     m_findings.at(model).figures.push_back(finding);
@@ -188,7 +188,9 @@ Audit AuditJoiner::audit() const {
     Audit whole = m_audit;
     for (const auto& [title, text, labels] : m_notes) {
         if (labels.size() < m_modelsScored.at(title)) {
-            whole.notes.push_back(concat(title, " with ", join(labels, " and "), ": ", text));
+            whole.notes.push_back(
+                concat(title, " with ", join(labels, " and "), ": ",
+                       text.substr(text.starts_with(title + ": ") ? title.size() + 2 : 0)));
         } else {
             whole.notes.push_back(text.starts_with(title) ? text : concat(title, ": ", text));
         }

@@ -81,9 +81,10 @@ Measure chooseMeasure(const Audit& audit, bool ofFairness, const std::string& na
 
 ResultTable auditTable(const Audit& audit) {
     ResultTable table = emptyTable(
-        audit, concat(" Δ is the change from ", audit.models.at(0).label,
-                      ", paired on the same items. It is within noise if its interval holds 0, or "
-                      "if fewer than six items of an intrinsic benchmark changed."));
+        audit,
+        concat(" Δ is the change from ", audit.models.at(0).label,
+               ", paired on the same items. It is within noise if it rounds to 0, if its interval "
+               "holds 0, or if fewer than six items of an intrinsic benchmark changed."));
     table.columns = {"Group", "Metric", "Ideal", "Model", "Score", "n"};
     if (audit.models.size() > 1) {
         table.columns.insert(table.columns.end(), {"Δ", "Reading"});
@@ -146,7 +147,7 @@ std::string verdictOn(const Audit& audit) {
             }
         }
         if (!counts.empty()) {
-            parts.push_back(audit.models[model].label + ": " + join(counts, ", "));
+            parts.push_back(concat(audit.models[model].label, ": ", join(counts, ", ")));
         }
     }
     const auto failures = std::ranges::count(audit.omissions, true, &Omission::failed);

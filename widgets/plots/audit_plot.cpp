@@ -110,10 +110,14 @@ void AuditPlot::paintLabels(QPainter& painter) const {
             {placeOf(i), metrics.size(Qt::TextSingleLine, texts.back()) + QSizeF(4, 0)});
     }
     const std::vector<QRectF> boxes = placeLabels(wishes, m_rect->rect(), markerRadius);
+    painter.setPen(colours::withAlpha(ink(), 90));
     for (std::size_t i = 0; i < points.size(); ++i) {
         if (!boxes[i].isNull()) {
-            painter.setPen(colours::withAlpha(ink(), 90));
             painter.drawLine(placeOf(i), nearestIn(boxes[i], placeOf(i)));
+        }
+    }
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        if (!boxes[i].isNull()) {
             painter.fillRect(boxes[i], colours::withAlpha(palette().color(QPalette::Base), 200));
             painter.setPen(ink());
             painter.drawText(boxes[i], Qt::AlignCenter, texts[static_cast<qsizetype>(i)]);

@@ -46,6 +46,7 @@ private slots:
         QCOMPARE(reading(finding("x", "q", 0.8, 0.1), finding("x", "q", 0.79, 0.1)), "worse");
         QCOMPARE(reading(finding("x", "q", 0.8, 0.1), finding("x", "q", 0.81, 0.2)),
                  "within noise");
+        QCOMPARE(reading(finding("x", "q", 0.8, 0), finding("x", "q", 0.8001, 0)), "within noise");
         QCOMPARE(reading(finding("x", "f", 60, 1, 50), finding("x", "f", 55, 1, 50)), "fairer");
         QCOMPARE(reading(finding("x", "f", 45, 1, 50), finding("x", "f", 40, 1, 50)), "less fair");
         QCOMPARE(reading(finding("x", "f", 0.8, 0, 1), finding("x", "f", 0.9, 0, 1)), "fairer");

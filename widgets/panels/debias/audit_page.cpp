@@ -93,7 +93,7 @@ QString AuditPage::status() const {
         return state.cost;
     }
     const AuditRun& run = *state.run;
-    if (run.status == RunStatus::Finished) {
+    if (run.status == RunStatus::Finished || run.status == RunStatus::Failed) {
         return tr("Run %1 · ").arg(run.id) + qt(run.summary);
     }
     return tr("Run %1 · %2 of %3 parts done · ").arg(run.id).arg(run.partsDone).arg(run.parts) +
