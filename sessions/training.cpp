@@ -4,7 +4,7 @@
 #include "core/data/bias_items.h"
 #include "core/data/messages.h"
 #include "core/data/sources.h"
-#include "core/debias/training.h"
+#include "core/debias/training_loop.h"
 #include "core/hub/hub_settings.h"
 #include "sessions/request_json.h"
 #include "sessions/store/runs.h"
@@ -62,12 +62,10 @@ public:
         } catch (const Cancelled&) {
             recordStop();
             throw;
-        } catch (const Error& error) {
+        } catch (const Diverged& error) {
             m_recorder.fail();
-            if (error.cause().find(" is not finite.") != std::string::npos) {
-                closeTraining(m_workbench.database(), m_run.id, TrainingClosure::Diverged,
-                              error.cause());
-            }
+            closeTraining(m_workbench.database(), m_run.id, TrainingClosure::Diverged,
+                          error.cause());
             throw;
         } catch (...) {
             m_recorder.fail();

@@ -96,10 +96,11 @@ private:
 
     void requireFinite(double value, const char* what) const {
         if (!std::isfinite(value)) {
-            throw Error(concat("The ", what, " of step ", done() + 1, " is not finite. ",
-                               m_saved > 0 ? concat("The checkpoint of step ", m_saved, " is kept.")
-                                           : "No checkpoint had been written."),
-                        "Train into a new folder with a lower learning rate, or in float32.");
+            throw Diverged(concat("The ", what, " of step ", done() + 1, " is not finite. ",
+                                  m_saved > 0
+                                      ? concat("The checkpoint of step ", m_saved, " is kept.")
+                                      : "No checkpoint had been written."),
+                           "Train into a new folder with a lower learning rate, or in float32.");
         }
     }
 

@@ -1,9 +1,16 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/debias/training.h"
 #include "core/debias/training_folder.h"
 
 namespace headway {
+
+/// A loss or a gradient was not finite. Resuming would end the same way.
+class Diverged : public Error {
+public:
+    using Error::Error;
+};
 
 /// What one kind of training does at each step, and for how many.
 struct Course {
