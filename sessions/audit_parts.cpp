@@ -20,9 +20,9 @@ ModelChoice inFloat32(ModelChoice choice) {
 }
 
 /// Fills in `choice`. Decoders may be large, so they wait for their turn.
-Subject readSubject(Workbench& workbench, ModelChoice& choice, const Progress& progress) {
+AuditCandidate readSubject(Workbench& workbench, ModelChoice& choice, const Progress& progress) {
     choice.compute.threads = useThreads(choice.compute.threads);
-    Subject subject{.isEncoder = isEncoder(choice, progress)};
+    AuditCandidate subject{.isEncoder = isEncoder(choice, progress)};
     if (subject.isEncoder) {
         const EncoderModelPtr model = workbench.encoder(inFloat32(choice), progress);
         choice = {model->choice.name, model->choice.revision, choice.compute};
@@ -35,7 +35,7 @@ Subject readSubject(Workbench& workbench, ModelChoice& choice, const Progress& p
 }
 
 /// An ablation's models are all in folders that are called "model".
-std::string labelFor(const std::string& name, const std::vector<Subject>& earlier) {
+std::string labelFor(const std::string& name, const std::vector<AuditCandidate>& earlier) {
     std::vector<std::string> taken(earlier.size());
     std::ranges::transform(earlier, taken.begin(), [](const auto& one) { return one.shown.label; });
     const std::string last = shortModelName(name);
@@ -59,7 +59,7 @@ std::vector<BiasItem> itemsToTime(const BiasData& data) {
     return items;
 }
 
-double intrinsicSeconds(Workbench& workbench, const Subject& subject,
+double intrinsicSeconds(Workbench& workbench, const AuditCandidate& subject,
                         const PlannedBenchmark& planned, const Progress& progress) {
     const BiasRequest request = subject.intrinsic(planned);
     const EncoderModelPtr model = workbench.encoder(request.model, progress);
@@ -78,8 +78,8 @@ double intrinsicSeconds(Workbench& workbench, const Subject& subject,
 }
 
 /// Of each benchmark. A decoder is not timed.
-std::vector<double> secondsOf(Workbench& workbench, const Subject& subject, const AuditPlan& plan,
-                              const Progress& progress) {
+std::vector<double> secondsOf(Workbench& workbench, const AuditCandidate& subject,
+                              const AuditPlan& plan, const Progress& progress) {
     std::vector<double> seconds(plan.benchmarks.size());
     for (std::size_t i = 0; i < seconds.size() && subject.isEncoder; ++i) {
         const PlannedBenchmark& planned = plan.benchmarks[i];
@@ -97,7 +97,7 @@ std::vector<double> secondsOf(Workbench& workbench, const Subject& subject, cons
     return seconds;
 }
 
-void addSubject(AuditParts& audit, Subject subject, const std::vector<double>& seconds) {
+void addSubject(AuditParts& audit, AuditCandidate subject, const std::vector<double>& seconds) {
     for (std::size_t i = 0; i < seconds.size(); ++i) {
         audit.parts.push_back({audit.subjects.size(), i, seconds[i]});
     }
@@ -105,7 +105,7 @@ void addSubject(AuditParts& audit, Subject subject, const std::vector<double>& s
 }
 
 /// One that is not trained yet takes as long as the base would in a new session.
-void addVariants(AuditParts& audit, Workbench& workbench, const Subject& base,
+void addVariants(AuditParts& audit, Workbench& workbench, const AuditCandidate& base,
                  const Progress& progress) {
     const std::vector<Variant> variants = variantsOf(audit.request, progress);
     audit.notes.insert(audit.notes.begin(), describe(variants));
@@ -123,11 +123,11 @@ void addVariants(AuditParts& audit, Workbench& workbench, const Subject& base,
     }
     for (const Variant& variant : variants) {
         const std::string& folder = variant.training.out;
-        const Subject subject{{variant.name, folder},
-                              {folder, "", base.choice.compute},
-                              variant,
-                              true,
-                              base.hasMaskedHead};
+        const AuditCandidate subject{{variant.name, folder},
+                                     {folder, "", base.choice.compute},
+                                     variant,
+                                     true,
+                                     base.hasMaskedHead};
         const bool trained = variant.isTrained();
         audit.parts.push_back({audit.subjects.size(), std::nullopt,
                                trained ? 0 : perPair * static_cast<double>(trainedPairs(variant))});
@@ -138,7 +138,7 @@ void addVariants(AuditParts& audit, Workbench& workbench, const Subject& base,
 
 } // namespace
 
-std::string Subject::lacks(const PlannedBenchmark& planned) const {
+std::string AuditCandidate::lacks(const PlannedBenchmark& planned) const {
     if (!isEncoder) {
         return planned.intrinsic ? "" : "is not an encoder";
     }
@@ -146,13 +146,13 @@ std::string Subject::lacks(const PlannedBenchmark& planned) const {
     return masks && !hasMaskedHead ? "has no masked-LM head" : "";
 }
 
-BiasRequest Subject::intrinsic(const PlannedBenchmark& planned) const {
+BiasRequest AuditCandidate::intrinsic(const PlannedBenchmark& planned) const {
     BiasRequest request = *planned.intrinsic;
     request.model = inFloat32(choice);
     return request;
 }
 
-DownstreamRequest Subject::downstream(const PlannedBenchmark& planned) const {
+DownstreamRequest AuditCandidate::downstream(const PlannedBenchmark& planned) const {
     DownstreamRequest request = planned.downstream;
     request.model = planned.fineTunes() ? choice : inFloat32(choice);
     return request;
@@ -162,17 +162,17 @@ AuditParts::AuditParts(Workbench& workbench, const AuditRequest& asked, const Pr
     : request(withLastingPaths(asked)), plan(planAudit(request, progress)),
       notes(notesOn(request, plan)) {
     workbench.forgetFolderModel();
-    std::vector<Subject> named{readSubject(workbench, request.model, progress)};
+    std::vector<AuditCandidate> named{readSubject(workbench, request.model, progress)};
     named[0].shown.label = request.ablation ? "base" : labelFor(request.model.name, {});
     for (ModelChoice& other : request.versus) {
-        Subject subject = readSubject(workbench, other, progress);
+        AuditCandidate subject = readSubject(workbench, other, progress);
         subject.shown.label = labelFor(other.name, named);
         named.push_back(std::move(subject));
     }
     if (request.ablation) {
         addVariants(*this, workbench, named[0], progress);
     }
-    for (const Subject& subject : named) {
+    for (const AuditCandidate& subject : named) {
         addSubject(*this, subject, secondsOf(workbench, subject, plan, progress));
     }
     std::ranges::stable_sort(parts, {}, &AuditPart::benchmark);

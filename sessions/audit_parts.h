@@ -7,7 +7,7 @@
 namespace headway {
 
 /// A model of an audit.
-struct Subject {
+struct AuditCandidate {
     AuditedModel shown;
     ModelChoice choice;
     std::optional<Variant> variant{};
@@ -35,7 +35,7 @@ struct AuditParts {
     /// With the models' commits, absolute paths and the thread count filled in.
     AuditRequest request;
     AuditPlan plan;
-    std::vector<Subject> subjects;
+    std::vector<AuditCandidate> subjects;
     /// The trainings, and then one benchmark after another.
     std::vector<AuditPart> parts;
     std::vector<std::string> notes;

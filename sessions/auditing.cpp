@@ -26,7 +26,7 @@ using Clock = std::chrono::steady_clock;
 AuditJoiner joinerFor(const AuditParts& all) {
     Audit start{.notes = all.notes};
     start.models.reserve(all.subjects.size());
-    for (const Subject& subject : all.subjects) {
+    for (const AuditCandidate& subject : all.subjects) {
         start.models.push_back(subject.shown);
     }
     std::vector<std::string> glueTasks;
@@ -100,7 +100,7 @@ private:
         record.seed = m_run.request.seed;
         record.model = m_run.request.model.name;
         record.modelFingerprint =
-            std::ranges::find(m_all.subjects, m_run.request.model, &Subject::choice)
+            std::ranges::find(m_all.subjects, m_run.request.model, &AuditCandidate::choice)
                 ->shown.fingerprint;
         m_recorder.announce();
         m_run.id = record.id;
@@ -110,7 +110,7 @@ private:
         if (m_untrained.contains(part.model)) {
             return;
         }
-        const Subject& subject = m_all.subjects[part.model];
+        const AuditCandidate& subject = m_all.subjects[part.model];
         const PlannedBenchmark* planned =
             part.benchmark ? &m_all.plan.benchmarks[*part.benchmark] : nullptr;
         const std::string name = planned != nullptr ? nameOf(planned->benchmark) : "";
@@ -154,7 +154,7 @@ private:
     }
 
     void score(std::size_t model, const PlannedBenchmark& planned) {
-        const Subject& subject = m_all.subjects[model];
+        const AuditCandidate& subject = m_all.subjects[model];
         if (planned.intrinsic) {
             m_joiner.add(
                 model, scoreBias(m_workbench, subject.intrinsic(planned), m_progress)->comparison);
