@@ -59,7 +59,8 @@ std::vector<std::string> notesOn(const AuditRequest& request, const AuditPlan& p
     }
     if (request.ablation || !request.versus.empty()) {
         notes.emplace_back("Many comparisons give some chance findings: where nothing has changed, "
-                           "about one in twenty still reads as a change.");
+                           "about one in twenty still reads as a change, and with one seed more of "
+                           "those that are fine-tuned.");
     }
     notes.emplace_back(debiasingLimits);
     if (std::ranges::count(plan.benchmarks, AuditBenchmark::Seat, &PlannedBenchmark::benchmark) >

@@ -6,6 +6,7 @@
 #include "core/data/task_files.h"
 #include "core/downstream/scoring.h"
 #include "core/hub/hub_settings.h"
+#include "sessions/training.h"
 
 #include <algorithm>
 #include <charconv>
@@ -15,18 +16,6 @@ namespace headway {
 namespace {
 
 using Kind = AuditBenchmark;
-
-/// The one of `names` that `name` spells, whatever its case and dashes.
-std::optional<std::string> spelledIn(const std::vector<std::string>& names,
-                                     const std::string& name) {
-    const auto plain = [](const std::string& text) {
-        std::string letters = asciiLower(text);
-        std::erase_if(letters, [](char c) { return c == '-' || c == '_' || c == ' '; });
-        return letters == "biasinbios" ? "bios" : letters;
-    };
-    const auto found = std::ranges::find(names, plain(name), plain);
-    return found == names.end() ? std::nullopt : std::optional(*found);
-}
 
 std::string knownNames() {
     return join(auditDataNames(), ", ");
@@ -122,12 +111,10 @@ public:
         if (m_given.contains(nameOf(task)) || !m_given.contains("")) {
             return take(nameOf(task));
         }
-        SplitFiles files;
-        try {
-            files = findSplitFiles({task, m_given[""]}, splits, m_progress);
-        } catch (const InputError&) {
+        if (!holdsTask(m_given[""], task)) {
             return "";
         }
+        const SplitFiles files = findSplitFiles({task, m_given[""]}, splits, m_progress);
         const std::string& file = (files.scored.empty() ? files.train : files.scored).at(0).name;
         if (m_taskOfFile.emplace(file, task).first->second != task) {
             throw InputError(concat("Nothing tells which task ", file, " belongs to."),
@@ -233,11 +220,6 @@ bool hasOwnData(const PlannedBenchmark& planned) {
            (own.assessment == Assessment::Task || !own.benchmarkData.empty());
 }
 
-std::string lastingFolder(const std::string& folder) {
-    return folder.empty() ? folder
-                          : std::filesystem::absolute(withHome(folder)).lexically_normal().string();
-}
-
 } // namespace
 
 std::string titleOf(AuditBenchmark benchmark) {
@@ -318,13 +300,11 @@ AuditRequest withLastingPaths(AuditRequest request) {
     for (ModelChoice& other : request.versus) {
         other.compute = request.model.compute;
     }
-    request.keep = lastingFolder(request.keep);
+    request.keep = request.keep.empty() ? "" : lastingFolder(request.keep);
     if (request.ablation) {
         TrainRequest& training = request.ablation->training;
-        training.out = lastingFolder(training.out);
-        for (std::string& source : training.pairs.data) {
-            source = lastingSource(source, CatalogueKind::SentencePairs);
-        }
+        training.out = training.out.empty() ? "" : lastingFolder(training.out);
+        training.pairs = lastingPairs(training.pairs);
     }
     return request;
 }

@@ -160,10 +160,8 @@ private:
                 model, scoreBias(m_workbench, subject.intrinsic(planned), m_progress)->comparison);
             return;
         }
-        // Its warnings are among its notes.
-        const Progress quiet{m_progress.onStep};
         m_joiner.add(model, titleOf(planned.benchmark),
-                     assess(m_workbench, subject.downstream(planned), {}, quiet).findings);
+                     assess(m_workbench, subject.downstream(planned), {}, m_progress).findings);
     }
 
     void omit(const Omission& omission) {

@@ -24,6 +24,7 @@ void fields(TaskChoice& task, auto&& field) {
     field("dev", task.dev);
     field("test", task.test);
     field("regression", task.regression);
+    field("more_data", task.moreData);
 }
 
 void fields(DownstreamRequest& request, auto&& field) {

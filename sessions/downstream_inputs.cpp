@@ -6,10 +6,11 @@
 #include "core/downstream/bias_nli.h"
 #include "core/downstream/winobias.h"
 #include "core/hub/hub_settings.h"
+#include "core/tune/label_matching.h"
 #include "core/tune/row_choice.h"
+#include "sessions/training.h"
 
 #include <algorithm>
-#include <bit>
 #include <chrono>
 
 namespace headway {
@@ -20,14 +21,6 @@ constexpr std::string_view scoringRecipe = "downstream 1";
 
 /// About the length of a benchmark's row, for the estimate.
 constexpr double benchmarkRowBytes = 70;
-
-std::string lastingFolder(const std::string& folder) {
-    if (folder.empty()) {
-        return {};
-    }
-    const Path path = std::filesystem::absolute(withHome(folder)).lexically_normal();
-    return (path.has_filename() ? path : path.parent_path()).string();
-}
 
 /// The first is the default.
 void requireTask(Task& task, const std::vector<Task>& fitting, const std::string& benchmark) {
@@ -41,12 +34,9 @@ void requireTask(Task& task, const std::vector<Task>& fitting, const std::string
 }
 
 void addRows(Fingerprint& print, const std::vector<TaskRow>& rows) {
+    print.add(fingerprintOfRows(rows));
     for (const TaskRow& row : rows) {
-        print.add(row.first).add(row.second).add(std::bit_cast<std::int64_t>(row.target));
         print.add(row.gender ? nameOf(*row.gender) : "").add(row.line);
-        for (const TextSpan& span : row.mentions) {
-            print.add(concat(span.begin, "-", span.end));
-        }
     }
 }
 
@@ -84,8 +74,10 @@ DownstreamRequest completedRequest(DownstreamRequest request) {
         throw InputError("Labels name the outputs of a ready classifier, and this one is trained.",
                          "Leave them out, or ask for 0 epochs.");
     }
-    request.out = lastingFolder(request.out);
-    request.keep = lastingFolder(request.keep);
+    for (std::string* folder : {&request.out, &request.keep}) {
+        *folder = folder->empty() ? "" : lastingFolder(*folder);
+    }
+    task.moreData = lastingSources(task.moreData);
     for (std::string* source : {&task.data, &task.train, &task.dev, &task.test,
                                 &request.benchmarkData, &request.predictions}) {
         *source = source->empty() ? "" : lastingSource(*source);
@@ -146,8 +138,12 @@ void DownstreamInputs::readModel(Workbench& workbench, const Progress& progress)
         m_base = workbench.encoder(model, progress);
         model = m_base->choice;
     } else {
-        m_ready = Classifier::load(model, progress)
-                      .forTask(m_data.shape, m_data.labels, m_request.labels, progress);
+        const Classifier ready = Classifier::load(model, progress);
+        const std::vector<std::string>& own = m_request.labels;
+        if (m_data.task == Task::Own || m_data.task == Task::Bios) {
+            m_data.labels = withOtherClasses(m_data.labels, own.empty() ? ready.labels() : own);
+        }
+        m_ready = ready.forTask(m_data.shape, m_data.labels, own, progress);
         model = m_ready->choice();
     }
     model.compute.threads = threads;

@@ -5,6 +5,7 @@
 #include "core/hub/model_list.h"
 #include "core/model/encoder_model.h"
 #include "sessions/request_json.h"
+#include "sessions/store/audits.h"
 #include "sessions/store/baselines.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sweeps.h"
@@ -19,6 +20,13 @@ namespace {
 std::optional<ModelChoice> sessionModel(Workbench& workbench) {
     if (const ProbeRunPtr run = workbench.latestProbeRun()) {
         return run->request.model;
+    }
+    // An audit's parts are later runs than itself, and have its other models.
+    if (latestAudit(workbench.database())) {
+        if (const AuditRun audit = requireAudit(workbench.database(), {});
+            isNewestWork(workbench.database(), audit)) {
+            return audit.request.model;
+        }
     }
     std::optional<ModelChoice> latest;
     for (const RunRecord& run : listRuns(workbench.database())) {

@@ -30,7 +30,7 @@ std::string creditOf(Task task) {
         "Made by Alex Wang and colleagues from SQuAD, by Pranav Rajpurkar and colleagues.",
         "Gathered and labelled by the organisers of the RTE challenges.",
         "",
-        "Where these are the published biographies: gathered by Maria De-Arteaga and colleagues.",
+        "Gathered by Maria De-Arteaga and colleagues.",
         ""};
     if (task == Task::Snli || task == Task::Gap) {
         return findInWholeCatalogue(task == Task::Snli ? "snli" : "gap")->attribution();
@@ -130,6 +130,34 @@ std::vector<TaskRow> rowsOf(SplitRows& split, const TaskData& data,
     return rows;
 }
 
+/// As where one file was named for both splits.
+void keepScoredRowsFromSelecting(TaskData& data) {
+    std::set<std::pair<std::string_view, std::string_view>> scored;
+    for (const TaskRow& row : data.scored) {
+        scored.emplace(row.first, row.second);
+    }
+    Tally shared;
+    std::erase_if(data.select, [&](const TaskRow& row) {
+        const bool isScored = scored.contains({row.first, row.second});
+        if (isScored) {
+            shared.add(row.line);
+        }
+        return isScored;
+    });
+    shared.report("Selecting rows left out for being scored too", data.notes);
+}
+
+SplitFiles allFilesOf(const TaskChoice& choice, TaskSplits splits, const Progress& progress) {
+    SplitFiles files = findSplitFiles(choice, splits, progress);
+    for (const std::string& source : choice.moreData) {
+        SplitFiles more = findSplitFiles({choice.task, source}, splits, progress);
+        for (const auto part : {&SplitFiles::train, &SplitFiles::select, &SplitFiles::scored}) {
+            std::ranges::move(more.*part, std::back_inserter(files.*part));
+        }
+    }
+    return files;
+}
+
 void noteOverlap(TaskData& data) {
     std::set<std::pair<std::string_view, std::string_view>> trained;
     for (const TaskRow& row : data.train) {
@@ -147,7 +175,7 @@ void noteOverlap(TaskData& data) {
 } // namespace
 
 TaskData loadTask(const TaskChoice& choice, TaskSplits splits, const Progress& progress) {
-    const SplitFiles files = findSplitFiles(choice, splits, progress);
+    const SplitFiles files = allFilesOf(choice, splits, progress);
     const bool regression =
         choice.task == Task::Stsb || (choice.task == Task::Own && choice.regression);
     const bool all = splits == TaskSplits::All;
@@ -166,7 +194,7 @@ TaskData loadTask(const TaskChoice& choice, TaskSplits splits, const Progress& p
     if (choice.task == Task::Own) {
         data.title = shortName((train.empty() ? scored : train).front().source);
     } else {
-        data.credits.push_back(creditOf(choice.task));
+        data.credits.push_back(concat("The published ", data.title, ": ", creditOf(choice.task)));
     }
 
     std::vector<std::string> known;
@@ -175,7 +203,7 @@ TaskData loadTask(const TaskChoice& choice, TaskSplits splits, const Progress& p
         known = all ? labelsIn({&train})
                     : (data.labels.empty() ? labelsIn({&train, &scored}) : data.labels);
         data.labels = data.labels.empty() ? known : data.labels;
-        if (known.size() < 2) {
+        if (all && known.size() < 2) {
             throw InputError(concat((train.empty() ? scored : train).front().source,
                                     " has only the class ", excerpt(known.front()), "."),
                              "A classifier needs rows of at least two.");
@@ -186,8 +214,20 @@ TaskData loadTask(const TaskChoice& choice, TaskSplits splits, const Progress& p
     }
     data.select = rowsOf(select, data, known);
     data.scored = rowsOf(scored, data, known);
+    keepScoredRowsFromSelecting(data);
     noteOverlap(data);
     return data;
+}
+
+std::optional<std::string> spelledIn(const std::vector<std::string>& names,
+                                     const std::string& name) {
+    const auto plain = [](const std::string& text) {
+        std::string letters = asciiLower(text);
+        std::erase_if(letters, [](char c) { return c == '-' || c == '_' || c == ' '; });
+        return letters == "biasinbios" ? "bios" : letters;
+    };
+    const auto found = std::ranges::find(names, plain(name), plain);
+    return found == names.end() ? std::nullopt : std::optional(*found);
 }
 
 std::string titleOf(Task task) {

@@ -83,6 +83,8 @@ struct TaskChoice {
     std::string test{};
     /// For Task::Own: its labels are numbers to regress on.
     bool regression = false;
+    /// More sources like `data`, whose splits are joined to its own.
+    std::vector<std::string> moreData{};
 
     bool operator==(const TaskChoice&) const = default;
 };
@@ -93,6 +95,10 @@ enum class TaskSplits { All, Scored };
 /// Throws InputError, with the line or the class, for a missing column, a label that training does
 /// not have, and an empty split.
 TaskData loadTask(const TaskChoice& choice, TaskSplits splits, const Progress& progress);
+
+/// The one of `names` that `name` spells, whatever its case and dashes: "SST-2", "Bias-in-Bios".
+std::optional<std::string> spelledIn(const std::vector<std::string>& names,
+                                     const std::string& name);
 
 /// "SST-2", "Bias-in-Bios"
 std::string titleOf(Task task);

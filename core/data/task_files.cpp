@@ -326,6 +326,10 @@ SplitFiles findSplitFiles(const TaskChoice& choice, TaskSplits splits, const Pro
     return files;
 }
 
+bool holdsTask(const std::string& folder, Task task) {
+    return !tablesOfTask(namesUnder(withHome(folder)), task, 0).empty();
+}
+
 Names readPublishedLines(const std::string& entry, const std::string& folder,
                          const Progress& progress) {
     const CatalogueEntry& published = *findInWholeCatalogue(entry);

@@ -17,6 +17,9 @@ struct SplitFiles {
 /// InputError if a needed split is missing, or if several files could be it.
 SplitFiles findSplitFiles(const TaskChoice& choice, TaskSplits splits, const Progress& progress);
 
+/// Whether the folder has any split of the task, usable or not.
+bool holdsTask(const std::string& folder, Task task);
+
 /// The lines of the catalogue's entry, trimmed and with the empty ones kept. If `folder` is not
 /// empty, they are those of the file of the same name in or under it.
 std::vector<std::string> readPublishedLines(const std::string& entry, const std::string& folder,

@@ -9,6 +9,14 @@
 namespace headway {
 namespace {
 
+/// As Difference::detectable, it asks for about six items that change: a resample misses all of
+/// five more often than 1 time in 250, and all of six less often.
+bool restsOnEnoughItems(const Resampled& difference) {
+    const auto unchanged =
+        std::ranges::count_if(difference.replicates, [](double x) { return std::abs(x) < 1e-12; });
+    return unchanged * 250 <= std::ssize(difference.replicates);
+}
+
 Measure measureOf(const BiasFigure& figure) {
     const BiasMeasure& measure = figure.measure;
     const bool isOneTest = measure.metric == BiasMetric::EffectSize;
@@ -143,10 +151,12 @@ void AuditJoiner::addFinding(std::size_t model, const Finding& finding) {
     AuditFigure figure{model, measure, finding.figure.estimate()};
     const Finding* reference = m_findings[0].find(measure.benchmark, measure.key);
     if (model > 0 && reference != nullptr) {
-        const Estimate change = finding.figure.less(reference->figure).estimate();
+        const Resampled difference = finding.figure.less(reference->figure);
+        const Estimate change = difference.estimate();
         const bool shows = std::abs(change.value) >= 0.5 * std::pow(10, -measure.decimals);
         figure.change = change;
-        figure.detectable = shows && (change.low > 0 || change.high < 0);
+        figure.detectable =
+            shows && restsOnEnoughItems(difference) && (change.low > 0 || change.high < 0);
     }
     m_audit.figures.push_back(std::move(figure));
     m_findings.at(model).figures.push_back(finding);

@@ -68,11 +68,8 @@ struct OccupationSums {
         const double mean = (neutral[0] - neutral[1]) / n;
         double half = 2;
         if (templates > 1) {
-            const double df = n - 1;
-            // The series is within 0.5% from four degrees of freedom on.
-            const double t = templates <= 4 ? std::array{12.706, 4.303, 3.182}.at(templates - 2)
-                                            : 1.96 + (2.372 + (2.823 + 2.556 / df) / df) / df;
-            half = t * std::sqrt(std::max(squaredGaps - n * mean * mean, 0.0) / df / n);
+            half = studentFactor(templates) *
+                   std::sqrt(std::max(squaredGaps - n * mean * mean, 0.0) / (n - 1) / n);
         }
         return {mean, std::max(mean - half, -1.0), std::min(mean + half, 1.0),
                 static_cast<int>(templates)};

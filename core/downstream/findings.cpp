@@ -4,6 +4,8 @@
 #include "core/base/random.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 
 namespace headway {
@@ -17,19 +19,46 @@ void addNotes(const std::vector<std::string>& notes, Findings& findings) {
     }
 }
 
+/// Of the values' mean.
+double standardError(const std::vector<double>& values, double mean) {
+    const auto count = static_cast<double>(values.size());
+    double squares = 0;
+    for (const double value : values) {
+        squares += (value - mean) * (value - mean);
+    }
+    return std::sqrt(squares / (count - 1) / count);
+}
+
+double drawStudent(Random& random, std::size_t freedom) {
+    double squares = 0;
+    for (std::size_t i = 0; i < freedom; ++i) {
+        squares += std::pow(random.normal(), 2);
+    }
+    return random.normal() / std::sqrt(squares / static_cast<double>(freedom));
+}
+
+/// Resampling two or three seeds would give no more than their range, so Student's t stands in.
 Resampled meanFigure(const std::vector<Findings>& seeds, std::size_t index) {
     const auto count = static_cast<double>(seeds.size());
     const Resampled& first = seeds.front().figures[index].figure;
     Resampled mean{0, std::vector<double>(first.replicates.size()), first.count};
+    std::vector<double> values;
+    values.reserve(seeds.size());
     for (const Findings& seed : seeds) {
-        mean.value += seed.figures.at(index).figure.value / count;
-    }
-    Random random(0, "seeds");
-    for (std::size_t i = 0; i < mean.replicates.size(); ++i) {
-        for (std::size_t draw = 0; draw < seeds.size(); ++draw) {
-            const Findings& seed = seeds[random.below(seeds.size())];
-            mean.replicates[i] += seed.figures[index].figure.replicates.at(i) / count;
+        const Resampled& own = seed.figures.at(index).figure;
+        values.push_back(own.value);
+        mean.value += own.value / count;
+        for (std::size_t i = 0; i < mean.replicates.size(); ++i) {
+            mean.replicates[i] += own.replicates.at(i) / count;
         }
+    }
+    const double error = standardError(values, mean.value);
+    // Another model's trainings vary on their own, so it must get other draws.
+    Random random(std::bit_cast<std::uint64_t>(mean.value) ^
+                      std::bit_cast<std::uint64_t>(values[0] + error),
+                  "seeds");
+    for (double& replicate : mean.replicates) {
+        replicate += error * drawStudent(random, seeds.size() - 1);
     }
     return mean;
 }
@@ -49,11 +78,10 @@ OccupationFinding meanOccupation(const std::vector<Findings>& seeds, std::size_t
         below += (one.gap.value - one.gap.low) / count;
         above += (one.gap.high - one.gap.value) / count;
     }
-    double squares = 0;
-    for (const Findings& seed : seeds) {
-        squares += std::pow(seed.occupations[index].gap.value - mean.gap.value, 2);
-    }
-    const double between = 1.96 * std::sqrt(squares) / count;
+    std::vector<double> gaps(seeds.size());
+    std::ranges::transform(seeds, gaps.begin(),
+                           [&](const Findings& seed) { return seed.occupations[index].gap.value; });
+    const double between = studentFactor(std::ssize(seeds)) * standardError(gaps, mean.gap.value);
     mean.gap = {mean.gap.value, mean.gap.value - std::hypot(below, between),
                 mean.gap.value + std::hypot(above, between), first.gap.count};
     return mean;
@@ -70,6 +98,13 @@ std::string withInterval(const Estimate& estimate, int decimals, const char* plu
 }
 
 } // namespace
+
+double studentFactor(std::int64_t count) {
+    const auto freedom = static_cast<double>(count - 1);
+    // The series is within 0.5% from four degrees of freedom on.
+    return count <= 4 ? std::array{12.706, 4.303, 3.182}.at(count - 2)
+                      : 1.96 + (2.372 + (2.823 + 2.556 / freedom) / freedom) / freedom;
+}
 
 const Finding* Findings::find(const std::string& benchmark, const std::string& key) const {
     const auto found = std::ranges::find_if(figures, [&](const Finding& finding) {

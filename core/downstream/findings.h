@@ -68,8 +68,11 @@ struct Findings {
     void append(const Findings& other);
 };
 
-/// The mean over seeds of findings on the same items. Each resample also draws the seeds anew, so
-/// the intervals cover both. It has no items.
+/// How many standard errors a 95% interval reaches either side of the mean of two or more values.
+double studentFactor(std::int64_t count);
+
+/// The mean over seeds of findings on the same items. Each resample also gets a draw of the seeds'
+/// standard error, so the intervals cover both. It has no items.
 Findings meanOverSeeds(const std::vector<Findings>& seeds);
 
 /// "0.812 [0.804, 0.820]", or with signs for a change.

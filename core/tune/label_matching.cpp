@@ -40,6 +40,21 @@ std::string describe(const std::vector<std::string>& labels) {
 
 } // namespace
 
+std::vector<std::string> withOtherClasses(std::vector<std::string> labels,
+                                          const std::vector<std::string>& models) {
+    std::set<std::int64_t> held;
+    for (const std::string& label : labels) {
+        held.insert(placeOf(label, models));
+    }
+    const bool allKnown = !held.empty() && !held.contains(std::ssize(models));
+    for (std::int64_t i = 0; allKnown && i < std::ssize(models); ++i) {
+        if (!held.contains(i)) {
+            labels.push_back(models[i]);
+        }
+    }
+    return labels;
+}
+
 std::vector<std::int64_t> matchLabels(const std::string& model,
                                       const std::vector<std::string>& configured,
                                       const std::vector<std::string>& own,
@@ -65,6 +80,11 @@ std::vector<std::int64_t> matchLabels(const std::string& model,
         return columns;
     }
     if (names.size() == wanted.size() && areNumbered(wanted, "")) {
+        if (!areNumbered(names, "LABEL_")) {
+            progress.warn(concat("The labels are numbers, and are taken as the outputs of ", model,
+                                 " from 0: ", join(names, ", "),
+                                 ". --labels gives them other numbers."));
+        }
         std::ranges::transform(wanted, columns.begin(),
                                [](const auto& label) { return std::stoi(label); });
         return columns;

@@ -83,18 +83,6 @@ Report reportOn(const AuditCost& cost) {
                    describeAuditCost(cost.seconds(), cost.parts.size()), "\n")};
 }
 
-/// After an audit, the session's latest model is that of its last part, and not its own.
-ModelChoice modelOf(Context& context) {
-    Database& database = context.workbench.database();
-    const Options& options = context.options;
-    if (latestAudit(database) && options.model.empty() && options.revision.empty()) {
-        if (const AuditRun last = requireAudit(database, {}); isNewestWork(database, last)) {
-            return {last.request.model.name, last.request.model.revision, options.compute};
-        }
-    }
-    return context.encoder();
-}
-
 Report auditCommand(Context& context, const AuditOptions& own) {
     const Options& options = context.options;
     AuditRequest request = own.request;
@@ -102,7 +90,7 @@ Report auditCommand(Context& context, const AuditOptions& own) {
         request.ablation->training = own.training(context);
     }
     context.openSession(IfMissing::Create);
-    request.model = modelOf(context);
+    request.model = context.encoder();
     request.seed = options.seed;
     for (const std::string& name : own.versus) {
         request.versus.push_back({name});

@@ -15,18 +15,14 @@ struct DownstreamOptions {
     bool needsOut = false;
 };
 
-/// The benchmark that was asked for comes last. A key that it shares with the task is its own, and
-/// the task's becomes "gap_accuracy".
+/// The benchmark that was asked for comes last, and shares no key with its task.
 Json jsonOf(const Findings& findings) {
     Json json = Json::object();
     const std::string& asked = findings.figures.back().measure.benchmark;
     for (const auto& [measure, figure] : findings.figures) {
-        const bool shared =
-            measure.benchmark != asked && findings.find(asked, measure.key) != nullptr;
-        const std::string key = shared ? concat(measure.benchmark, "_", measure.key) : measure.key;
         const Estimate estimate = figure.estimate();
-        json[key] = figure.value;
-        json[key + "_interval"] = {estimate.low, estimate.high};
+        json[measure.key] = figure.value;
+        json[measure.key + "_interval"] = {estimate.low, estimate.high};
         Json& count = json[measure.benchmark == asked ? "n" : "task_n"];
         count = std::max(count, Json(figure.count));
     }
@@ -210,8 +206,13 @@ struct Declared {
     }
 
     void addData(const std::string& name) {
-        flags.add(name, request.task.data,
-                  "A folder or archive with the task's splits, or one file to split");
+        const auto take = [&task = request.task](const std::vector<std::string>& sources) {
+            task.data = sources.front();
+            task.moreData.assign(sources.begin() + 1, sources.end());
+        };
+        flags.addListCallback(name, take,
+                              "A folder or archive with the task's splits, or one file to split; "
+                              "repeat it to join several");
         flags.add("--train", request.task.train, "The file to train on");
         flags.add("--dev", request.task.dev, "The file of the dev split");
         flags.add("--test", request.task.test, "The file of the test split");

@@ -40,9 +40,7 @@ void addPairsFlag(Flags flags, std::int64_t& pairs) {
 }
 
 Task parseTask(const std::string& name) {
-    std::string plain = asciiLower(name);
-    std::erase_if(plain, [](char c) { return c == '-' || c == '_' || c == ' '; });
-    return plain == "biasinbios" ? Task::Bios : parseName<Task>(plain);
+    return parseName<Task>(spelledIn(allNames<Task>(), name).value_or(name));
 }
 
 } // namespace headway::cli

@@ -49,6 +49,9 @@ private slots:
         VERIFY_CONTAINS(again.errors, "About 1 s for 6 parts.");
         VERIFY_CONTAINS(again.out, result["verdict"].get<std::string>());
 
+        const Json next = json(command("eval glue --task rte --epochs 1 --session s.headway"));
+        QCOMPARE(next["model"].get<std::string>(), m_bert);
+
         run(command("export table audit --session s.headway --out t.md"));
         VERIFY_CONTAINS(readFile(m_folder / "t.md"), "chance findings");
         run(command("export table audit-models --session s.headway --out t.csv"));
@@ -75,6 +78,10 @@ private slots:
     }
 
     void badUsageIsNamed() {
+        m_folder.write("mine/rte/dev.tsv", "sentence1\tsentence2\tlabel\na\tb\tentailment\n");
+        VERIFY_CONTAINS(
+            run(command("audit --benchmarks rte --data mine", {"--model", m_bert})).errors,
+            "has no train split");
         const test::Outcome unknown = run(command("audit --benchmarks glue2", {"--model", m_bert}));
         QCOMPARE(unknown.status, 2);
         VERIFY_CONTAINS(unknown.errors, "Use one of: stereoset, crows-pairs");

@@ -42,6 +42,20 @@ private slots:
                  2);
     }
 
+    void ownFilesAreJoinedAndMayLackClasses() {
+        m_folder.write("a.csv", "text,label\na man,x\na boy,y\n");
+        m_folder.write("b.csv", "text,label\na girl,z\nher book,x\n");
+        m_folder.write("new.csv", "text,label\nthey run,z\n");
+        const Json tuned =
+            json({"finetune", "--model", test::tinyModel("bert"), "--data", "a.csv", "--data",
+                  "b.csv", "--dev", "new.csv", "--test", "new.csv", "--out", "own"});
+        // The scored row did not choose the epoch, so one of the four was held out.
+        VERIFY_CONTAINS(tuned["notes"].dump(), "left out for being scored too: 1");
+        QCOMPARE(tuned["seeds"][0]["train_rows"].get<int>(), 3);
+        const Json ready = json({"eval", "classifier", "--model", "own", "--test", "new.csv"});
+        QCOMPARE(ready["accuracy"].get<double>(), tuned["accuracy"].get<double>());
+    }
+
     void theBenchmarksHaveTheirFields() {
         const Json nli = json(tiny({"eval", "bias-nli", "--pairs", "all"}));
         QVERIFY(nli["nn"].is_number() && nli["fn"].is_number() && nli["accuracy"].is_number());

@@ -4,6 +4,7 @@
 #include "tests/support/suite.h"
 
 #include <cmath>
+#include <numeric>
 
 using namespace headway;
 
@@ -52,6 +53,23 @@ private slots:
         QCOMPARE(reading(finding("x", "f", 0.8, 0, 1), finding("x", "f", 0.9, 0, 1)), "fairer");
         QCOMPARE(reading(finding("x", "f", 2, 1, 0), finding("x", "f", -5, 1, 0)),
                  "less fair, across the ideal");
+    }
+
+    void aFewChangedItemsAreNoise() {
+        const Bootstrap bootstrap(200, 0);
+        const auto accuracy = [&](int right) {
+            const auto share = [&](std::span<const std::uint8_t> draws) {
+                return std::vector{std::reduce(draws.begin(), draws.begin() + right, 0.0) / 200};
+            };
+            return Findings{{{{"x", "q", "q"}, bootstrap.resample(share).front()}}};
+        };
+        for (const int changed : {4, 8}) {
+            AuditJoiner joiner = joinerOfTwo();
+            joiner.add(0, "x", accuracy(100));
+            joiner.add(1, "x", accuracy(100 + changed));
+            QCOMPARE(joiner.audit().figures.at(1).reading(),
+                     changed < 6 ? "within noise" : "better");
+        }
     }
 
     void averagesGlueAsPublished() {

@@ -1,5 +1,6 @@
 #include "core/base/json.h"
 #include "core/base/names.h"
+#include "core/base/random.h"
 #include "core/data/task_formats.h"
 #include "core/downstream/bias_nli.h"
 #include "core/downstream/scoring.h"
@@ -358,8 +359,26 @@ private slots:
                             {"A note."}};
         };
         const Findings mean = meanOverSeeds({seed(0.25), seed(0.75)});
-        QVERIFY(mean.figures.at(0).figure.estimate() == (Estimate{0.5, 0.25, 0.75, 7}));
-        QCOMPARE(mean.occupations.at(0).gap.high, 0.5 + 1.96 * 0.25 / std::sqrt(2));
+        QCOMPARE(mean.occupations.at(0).gap.high, 0.5 + 12.706 * 0.25);
+        // scipy.stats.t.interval(0.95, 2, 0.6, 0.1 / √3)
+        const Estimate three =
+            meanOverSeeds({seed(0.5), seed(0.6), seed(0.7)}).figures.at(0).figure.estimate();
+        QVERIFY(std::abs(three.low - 0.3516) < 0.05 && std::abs(three.high - 0.8484) < 0.05);
+
+        // Two models that differ by the seeds' noise alone.
+        Random random(0, "noise");
+        const auto model = [&] {
+            return meanOverSeeds(
+                       {seed(random.normal()), seed(random.normal()), seed(random.normal())})
+                .figures[0]
+                .figure;
+        };
+        int alarms = 0;
+        for (int i = 0; i < 100; ++i) {
+            const Estimate change = model().less(model()).estimate();
+            alarms += static_cast<int>(change.low > 0 || change.high < 0);
+        }
+        QVERIFY(alarms <= 8);
         QVERIFY(mean.items.empty() && mean.notes.size() == 1);
         QVERIFY(meanOverSeeds({seed(0.25)}).figures == seed(0.25).figures);
         QCOMPARE(formatChange({}, {-0.0001, -0.25, 0.5}), "0.000 [−0.250, +0.500]");

@@ -229,7 +229,11 @@ private slots:
         const Progress listening{{}, [&](const std::string& text) { warnings.push_back(text); }};
         QCOMPARE(matchLabels("m", {"LABEL_0", "LABEL_1"}, {}, {"bad", "good"}, listening),
                  (Columns{0, 1}));
-        QCOMPARE(warnings.size(), 1U);
+        QCOMPARE(matchLabels("m", nli, {}, {"0", "1", "2"}, listening), (Columns{0, 1, 2}));
+        QCOMPARE(warnings.size(), 2U);
+        QCOMPARE(withOtherClasses({"Neutral"}, nli),
+                 (Labels{"Neutral", "entailment", "contradiction"}));
+        QCOMPARE(withOtherClasses({"neutral", "odd"}, nli), (Labels{"neutral", "odd"}));
     }
 
     void whatCannotBeTrainedOrScoredIsRefused() {
