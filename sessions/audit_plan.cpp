@@ -300,6 +300,16 @@ AuditRequest withLastingPaths(AuditRequest request) {
     for (ModelChoice& other : request.versus) {
         other.compute = request.model.compute;
     }
+    // The window has a box of its own for the usual budget.
+    request.recipe.rows = Budget(request.rows, request.recipe.rows).of({});
+    std::istringstream entries(request.rows);
+    std::vector<std::string> named;
+    for (std::string entry; std::getline(entries, entry, ',');) {
+        if (!splitAtName(entry).first.empty()) {
+            named.push_back(entry);
+        }
+    }
+    request.rows = join(named, ",");
     request.keep = request.keep.empty() ? "" : lastingFolder(request.keep);
     if (request.ablation) {
         TrainRequest& training = request.ablation->training;

@@ -141,7 +141,7 @@ void DownstreamInputs::readModel(Workbench& workbench, const Progress& progress)
         const Classifier ready = Classifier::load(model, progress);
         const std::vector<std::string>& own = m_request.labels;
         if (m_data.task == Task::Own || m_data.task == Task::Bios) {
-            m_data.labels = withOtherClasses(m_data.labels, own.empty() ? ready.labels() : own);
+            m_data.labels = withOtherClasses(m_data, own.empty() ? ready.labels() : own);
         }
         m_ready = ready.forTask(m_data.shape, m_data.labels, own, progress);
         model = m_ready->choice();

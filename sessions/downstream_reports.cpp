@@ -70,7 +70,7 @@ ResultTable figuresTable(const DownstreamRun& run) {
                               countCell(figure.count)});
     }
     table.notes = {bySeed ? "The 95% intervals cover the variation between seeds too."
-                          : "The intervals are 95% ones, of this one model."};
+                          : "The 95% intervals cover the sample of rows, not other trainings."};
     for (const SeedRun& seed : run.seeds) {
         if (seed.cost.steps > 0) {
             table.notes.push_back(trainingNote(seed));

@@ -7,7 +7,11 @@ namespace headway {
 
 std::string shortModelName(const std::string& name) {
     const auto path = std::filesystem::path(name).lexically_normal();
-    return (path.has_filename() ? path : path.parent_path()).filename().string();
+    const auto own = path.has_filename() ? path : path.parent_path();
+    // As in no-mlm/model, where the folder above tells it from the others.
+    const bool isPlain = own.filename() == "model" && own.parent_path().has_filename() &&
+                         own.parent_path().filename() != "..";
+    return (isPlain ? own.parent_path() : own).filename().string();
 }
 
 std::string unusedLabel(const std::string& plain, const std::vector<std::string>& taken) {

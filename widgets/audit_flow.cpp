@@ -47,12 +47,17 @@ AuditFlow::AuditFlow(WorkerLink& link, SessionFlow& session, QObject* parent)
             m_link.cancel(Channel::AuditRun);
         }
     });
+    connect(&link, &WorkerLink::failed, this,
+            [this](Channel channel) { m_failed = m_failed || channel == Channel::Audit; });
     connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
         if (channel == Channel::Session) {
             restore();
         } else if (channel == Channel::Audit) {
             const AuditRunPtr previous = std::exchange(m_previous, nullptr);
-            present(m_started, state(m_started).run ? state(m_started).run : previous);
+            // One that failed before any result leaves the last table in place.
+            const AuditRunPtr run = state(m_started).run;
+            const bool isEmpty = !run || (m_failed && run->partsDone == 0);
+            present(m_started, isEmpty ? previous : run);
         }
     });
 }
@@ -140,6 +145,7 @@ void AuditFlow::submit(Page page, const AuditRequest& request) {
         post([this, summary = run.summary] { emit done(qt(summary)); });
     };
     m_started = page;
+    m_failed = false;
     m_previous = state(page).run;
     m_states.at(page).cost.clear();
     m_link.request(Channel::Audit, Urgency::Background, work);

@@ -60,6 +60,7 @@ private:
     Page m_started = Audits;
     /// Comes back on show if the run that replaced it never starts.
     AuditRunPtr m_previous;
+    bool m_failed = false;
 };
 
 } // namespace headway

@@ -85,9 +85,14 @@ Start findHeader(std::string_view text, const std::vector<Layout>& layouts, Tabl
         header.places.resize(layouts.front().size());
         return {header, *delimiter, 0, 1, false};
     }
+    std::string cells(first);
+    std::ranges::replace_if(
+        cells, [&](char c) { return delimiters.find(c) != std::string::npos; }, ',');
+    const SplitText names = splitFields(cells, ',', Quoting::None, 1);
     throw InputError(
         concat(table.source, " has no header that names the needed columns; it starts with ",
-               excerpt(first), "."),
+               excerpt(first), ".",
+               names.records.empty() ? "" : describeLack(names.records.front().fields, layouts)),
         concat("Start it with a line that names these columns: ", describe(layouts), "."));
 }
 

@@ -61,6 +61,25 @@ std::optional<Header> matchHeader(const std::vector<std::string>& names,
     return std::nullopt;
 }
 
+std::string describeLack(const std::vector<std::string>& names,
+                         const std::vector<Layout>& layouts) {
+    std::vector<std::string> keys(names.size());
+    std::ranges::transform(names, keys.begin(), keyOf);
+    Layout fewest;
+    for (const Layout& layout : layouts) {
+        Layout lacking = layout;
+        std::erase_if(lacking, [&](const Column& column) {
+            return !column.required || placeOf(column, keys);
+        });
+        const bool hasSome =
+            std::ssize(lacking) < std::ranges::count(layout, true, &Column::required);
+        if (hasSome && (fewest.empty() || lacking.size() < fewest.size())) {
+            fewest = std::move(lacking);
+        }
+    }
+    return fewest.empty() ? "" : concat(" It lacks ", describe(fewest), ".");
+}
+
 std::string describe(const Layout& layout) {
     std::vector<std::string> names;
     for (const Column& column : layout) {

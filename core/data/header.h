@@ -19,6 +19,9 @@ std::optional<Header> matchHeader(const std::vector<std::string>& names,
                                   const std::vector<Layout>& layouts, const std::string& source,
                                   std::int64_t line);
 
+/// " It lacks gender.", by the layout that is nearest; empty if the names have nothing of any.
+std::string describeLack(const std::vector<std::string>& names, const std::vector<Layout>& layouts);
+
 /// The required columns: "text, label".
 std::string describe(const Layout& layout);
 /// Of all the layouts: "text, label; or question, true, false".

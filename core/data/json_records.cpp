@@ -136,7 +136,8 @@ void readJsonRecords(std::string_view text, const std::vector<Layout>& layouts, 
         if (!header) {
             throw errorAt(table.source, record.line,
                           concat("the object has the keys ", excerpt(join(record.keys, ", ")),
-                                 ", and lacks one that is needed."),
+                                 ", and lacks one that is needed.",
+                                 describeLack(record.keys, allowed)),
                           concat("Give each object these keys: ", describe(allowed), "."));
         }
         if (allowed.size() > 1) {

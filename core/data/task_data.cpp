@@ -158,6 +158,22 @@ SplitFiles allFilesOf(const TaskChoice& choice, TaskSplits splits, const Progres
     return files;
 }
 
+/// Lists the classes of a user's file, and refuses measurements that would pass as classes.
+void noteClasses(TaskData& data) {
+    constexpr std::size_t manyClasses = 20;
+    const auto isNumber = [](const std::string& label) { return numberIn(label).has_value(); };
+    const auto isFraction = [](const std::string& label) {
+        return label.find('.') != std::string::npos;
+    };
+    if (data.labels.size() > manyClasses && std::ranges::all_of(data.labels, isNumber) &&
+        std::ranges::any_of(data.labels, isFraction)) {
+        throw InputError(concat("The labels of ", data.title, " are ", data.labels.size(),
+                                " different numbers, not classes."),
+                         "Choose regression (--regression).");
+    }
+    noteByName("Classes, whatever their case", data.labels, data.notes);
+}
+
 void noteOverlap(TaskData& data) {
     std::set<std::pair<std::string_view, std::string_view>> trained;
     for (const TaskRow& row : data.train) {
@@ -187,8 +203,10 @@ TaskData loadTask(const TaskChoice& choice, TaskSplits splits, const Progress& p
     if (scored.empty()) {
         scored = holdOut(train);
         data.scoredName = "test";
-        data.notes.emplace_back("No split to score was given, so a fifth of each class's texts is "
-                                "kept out of training and scored.");
+        data.notes.push_back(
+            concat("No split to score was given, so a fifth of each class's texts is "
+                   "kept out of training and scored.",
+                   all ? "" : " To score them all, give the file as the test split (--test)."));
     }
     data.shape = scored.front().shape;
     if (choice.task == Task::Own) {
@@ -203,6 +221,9 @@ TaskData loadTask(const TaskChoice& choice, TaskSplits splits, const Progress& p
         known = all ? labelsIn({&train})
                     : (data.labels.empty() ? labelsIn({&train, &scored}) : data.labels);
         data.labels = data.labels.empty() ? known : data.labels;
+        if (choice.task == Task::Own) {
+            noteClasses(data);
+        }
         if (all && known.size() < 2) {
             throw InputError(concat((train.empty() ? scored : train).front().source,
                                     " has only the class ", excerpt(known.front()), "."),

@@ -29,7 +29,7 @@ std::vector<Layout> layoutsOf(Task task, bool regression) {
     const Column label =
         regression ? Column{{"score", "label", "labels", "similarity", "target", "value", "rating"}}
                    : Column{{"label", "labels", "gold_label", "Quality", "is_duplicate", "class",
-                             "category", "target"}};
+                             "category", "target", "sentiment"}};
     const Column occupation{{"label", "profession", "occupation", "title", "p"}};
     const Column gender{{"gender", "g", "sex"}};
     switch (task) {

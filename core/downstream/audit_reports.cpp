@@ -84,7 +84,7 @@ ResultTable auditTable(const Audit& audit) {
         audit,
         concat(" Δ is the change from ", audit.models.at(0).label,
                ", paired on the same items. It is within noise if it rounds to 0, if its interval "
-               "holds 0, or if fewer than six items of an intrinsic benchmark changed."));
+               "holds 0, or if fewer than about six items changed."));
     table.columns = {"Group", "Metric", "Ideal", "Model", "Score", "n"};
     if (audit.models.size() > 1) {
         table.columns.insert(table.columns.end(), {"Δ", "Reading"});

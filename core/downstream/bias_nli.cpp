@@ -113,6 +113,10 @@ Findings findingsOf(const BiasNliSet& set, const std::vector<OccupationSums>& su
         "A model that always answers neutral is perfect on Bias-NLI, so read it beside the NLI "
         "accuracy.",
         "Bias-NLI's word lists: " + catalogueOf(CatalogueKind::BiasNli).front().attribution()};
+    if (templates == 1) {
+        findings.notes.emplace_back(
+            "One template gives an occupation's gap no interval; ask for more pairs.");
+    }
     return findings;
 }
 

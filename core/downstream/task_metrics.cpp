@@ -276,7 +276,8 @@ void addGenderGaps(const TaskData& data, const Outcomes& outcomes, const Bootstr
     }
     if (!leftOut.empty()) {
         findings.notes.push_back(
-            concat("Left out of the TPR RMS for lacking one gender: ", join(leftOut, ", "), "."));
+            concat("Left out of the TPR RMS for lacking one gender: ", join(leftOut, ", "),
+                   ". Their rows still count in the accuracy and the TPR gap."));
     }
 }
 
@@ -380,6 +381,16 @@ Findings scoreBiosPredictions(const std::string& file, std::uint64_t seed) {
         unknown[static_cast<std::size_t>(row.target)].clear();
     }
     std::erase(unknown, "");
+    const auto isUnknown = [&](double place) {
+        return std::ranges::count(unknown, data.labels[static_cast<std::size_t>(place)]) > 0;
+    };
+    if (std::ranges::all_of(predicted, isUnknown)) {
+        throw InputError(concat("No prediction in ", file,
+                                " is one of its gold occupations: the first row has ",
+                                excerpt(cell(table.rows.front(), 0)), " and ",
+                                excerpt(cell(table.rows.front(), 1)), "."),
+                         "Write both columns alike, as names or as numbers.");
+    }
     noteByName("Predicted occupations that no row has as its gold one", unknown, findings.notes);
     return findings;
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/data/messages.h"
 
 #include <algorithm>
 #include <set>
@@ -40,15 +41,25 @@ std::string describe(const std::vector<std::string>& labels) {
 
 } // namespace
 
-std::vector<std::string> withOtherClasses(std::vector<std::string> labels,
+std::vector<std::string> withOtherClasses(const TaskData& data,
                                           const std::vector<std::string>& models) {
-    std::set<std::int64_t> held;
-    for (const std::string& label : labels) {
-        held.insert(placeOf(label, models));
+    std::vector<std::string> labels = data.labels;
+    std::vector<std::int64_t> places(labels.size());
+    std::ranges::transform(labels, places.begin(),
+                           [&](const auto& label) { return placeOf(label, models); });
+    const std::int64_t unknown = std::ssize(models);
+    if (std::ranges::count(places, unknown) == std::ssize(places)) {
+        return labels;
     }
-    const bool allKnown = !held.empty() && !held.contains(std::ssize(models));
-    for (std::int64_t i = 0; allKnown && i < std::ssize(models); ++i) {
-        if (!held.contains(i)) {
+    for (const TaskRow& row : data.scored) {
+        if (const auto target = static_cast<std::size_t>(row.target); places[target] == unknown) {
+            throw errorAt(data.title, row.line,
+                          concat("the classifier has no class ", excerpt(labels[target]), "."),
+                          concat("Correct it to ", describe(models), ", or remove the row."));
+        }
+    }
+    for (std::int64_t i = 0; i < std::ssize(models); ++i) {
+        if (std::ranges::count(places, i) == 0) {
             labels.push_back(models[i]);
         }
     }
@@ -96,7 +107,7 @@ std::vector<std::int64_t> matchLabels(const std::string& model,
     }
     throw InputError(
         concat(model, " gives ", describe(names), ", and this task needs ", describe(wanted), "."),
-        remedy);
+        names.empty() ? "For a file of numbers, choose regression (--regression)." : remedy);
 }
 
 } // namespace headway

@@ -1,14 +1,15 @@
 #pragma once
 
-#include "core/base/progress.h"
+#include "core/data/task_data.h"
 
 #include <vector>
 
 namespace headway {
 
-/// A file need not hold every class that a model knows. If all of `labels` are among the model's,
-/// this is `labels` and then the model's others; else it is `labels`.
-std::vector<std::string> withOtherClasses(std::vector<std::string> labels,
+/// A user's file need not hold every class that a model knows: its labels, and then the model's
+/// others. If the model knows none of them, they stay as they are; if only some, InputError names
+/// the first scored row with another.
+std::vector<std::string> withOtherClasses(const TaskData& data,
                                           const std::vector<std::string>& models);
 
 /// For each of the `wanted` labels, the model's output that stands for it; {0} for regression,

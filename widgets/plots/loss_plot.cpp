@@ -69,7 +69,8 @@ void LossPlot::setSteps(const std::vector<StepLosses>& steps, std::int64_t total
                 lowest = *value > 0 ? std::min(lowest, *value) : lowest;
             }
         }
-        const bool isOff = shown != selectCurve && !steps.empty() && graph.dataCount() == 0;
+        const bool isOff = graph.dataCount() == 0 && !steps.empty() &&
+                           (shown != selectCurve || std::ssize(steps) == totalSteps);
         graph.setScatterStyle(end <= 40 || shown == selectCurve
                                   ? QCPScatterStyle(QCPScatterStyle::ssDisc, 4)
                                   : QCPScatterStyle());

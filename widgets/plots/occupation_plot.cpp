@@ -12,6 +12,11 @@ namespace {
 constexpr std::size_t allNames = 36;
 constexpr std::size_t namedAtEachEnd = 8;
 
+/// One that spans every possible gap says nothing, and would hide the points.
+bool hasInterval(const Estimate& gap) {
+    return gap.high - gap.low < 2;
+}
+
 } // namespace
 
 OccupationPlot::OccupationPlot() : m_rect(new QCPAxisRect(&canvas())) {
@@ -39,7 +44,10 @@ void OccupationPlot::setOccupations(std::vector<OccupationFinding> occupations,
                                        static_cast<double>(m_keys.size() - 2 * namedAtEachEnd);
         m_keys[rank] = end + width / 2;
         end += width;
-        reach = std::max({reach, std::abs(row.gap.value), -row.gap.low, row.gap.high});
+        reach = std::max(reach, std::abs(row.gap.value));
+        if (hasInterval(row.gap)) {
+            reach = std::max({reach, -row.gap.low, row.gap.high});
+        }
         if (isNamed(rank)) {
             names->addTick(m_keys[rank],
                            fontMetrics().elidedText(qt(row.occupation).simplified(), Qt::ElideRight,
@@ -95,7 +103,7 @@ void OccupationPlot::paint(QPainter& painter) const {
         const double radius = isNamed(rank) ? 3 : 1;
         painter.setPen(QPen(colour, radius / 2));
         painter.setBrush(colour);
-        if (std::isfinite(gap.high - gap.low)) {
+        if (hasInterval(gap)) {
             painter.drawLine(placeOf(rank, gap.low), placeOf(rank, gap.high));
         }
         painter.drawEllipse(placeOf(rank), radius, radius);

@@ -97,7 +97,8 @@ std::string textOf(const DownstreamRun& run) {
         text += "\n" + textOf(table);
     }
     if (!run.request.out.empty()) {
-        text += concat("\nSaved in ", run.request.out, "\n");
+        text += concat("\nSaved in ", run.request.out,
+                       run.seeds.size() > 1 ? ", in a folder seed-N for each seed\n" : "\n");
     }
     const bool ofFairness = std::ranges::any_of(
         run.findings.figures, [](const Finding& found) { return found.measure.ideal.has_value(); });
@@ -146,7 +147,14 @@ Report downstreamCommand(Context& context, const DownstreamOptions& own) {
         if (run.seeds.empty() && run.estimatedSeconds > 0) {
             context.console.say("Estimated time: " + duration(std::max(run.estimatedSeconds, 1.0)));
         }
-        stepped = stepped || (!run.seeds.empty() && !run.seeds.back().steps.empty());
+        const bool hasSteps = !run.seeds.empty() && !run.seeds.back().steps.empty();
+        if (const SeedRun* seed = hasSteps && !stepped ? &run.seeds.back() : nullptr;
+            seed != nullptr && seed->steps.size() > 1 &&
+            std::ssize(seed->steps) < seed->cost.steps) {
+            context.console.say(
+                concat("Resuming after step ", seed->steps.size(), " of ", seed->cost.steps, "."));
+        }
+        stepped = stepped || hasSteps;
     };
     try {
         const DownstreamRun run = assess(context.workbench, request, onUpdate, context.progress());
@@ -189,12 +197,12 @@ struct Declared {
         std::vector<std::string> names;
         std::ranges::transform(fitting, std::back_inserter(names), nameOf<Task>);
         const std::string list = join(fitting.empty() ? allNames<Task>() : names, ", ");
-        const auto take = [&task = request.task.task, fitting, list](const std::string& name) {
-            task = parseTask(name);
-            if (!fitting.empty() && std::ranges::count(fitting, task) == 0) {
+        const auto take = [&task = request.task.task, names, list](const std::string& name) {
+            if (!names.empty() && !spelledIn(names, name)) {
                 throw InputError(concat("This command does not take the task ", name, "."),
                                  concat("Use one of: ", list, "."));
             }
+            task = parseTask(name);
         };
         return flags.addCallback("--task", take, list + remark);
     }

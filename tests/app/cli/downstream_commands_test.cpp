@@ -1,3 +1,4 @@
+#include "core/base/format.h"
 #include "tests/app/cli/terminal.h"
 #include "tests/core/data/no_downloads.h"
 #include "tests/sessions/small_tasks.h"
@@ -85,6 +86,20 @@ private slots:
         VERIFY_CONTAINS(refusal({"eval", "glue", "--task", "snli"}), "cola, sst2");
         VERIFY_CONTAINS(refusal({"eval", "bias-nli", "--pairs", "5x"}), "or all");
         VERIFY_CONTAINS(refusal({"finetune", "--task", "rte"}), "--out");
+
+        std::string numbers = "text,label\n";
+        for (int i = 0; i < 30; ++i) {
+            numbers += concat("a ", i, ",", i, ".5\n");
+        }
+        m_folder.write("numbers.csv", numbers);
+        VERIFY_CONTAINS(refusal(tiny({"finetune", "--train", "numbers.csv", "--test", "numbers.csv",
+                                      "--out", "o"})),
+                        "--regression");
+        VERIFY_CONTAINS(refusal(tiny({"eval", "bios", "--data", "numbers.csv"})),
+                        "It lacks gender.");
+        m_folder.write("mixed.csv", "gold,predicted,gender\nnurse,0,F\npilot,1,M\n");
+        VERIFY_CONTAINS(refusal({"eval", "bios", "--predictions", "mixed.csv"}),
+                        "names or as numbers");
     }
 };
 

@@ -231,9 +231,12 @@ private slots:
                  (Columns{0, 1}));
         QCOMPARE(matchLabels("m", nli, {}, {"0", "1", "2"}, listening), (Columns{0, 1, 2}));
         QCOMPARE(warnings.size(), 2U);
-        QCOMPARE(withOtherClasses({"Neutral"}, nli),
-                 (Labels{"Neutral", "entailment", "contradiction"}));
-        QCOMPARE(withOtherClasses({"neutral", "odd"}, nli), (Labels{"neutral", "odd"}));
+
+        TaskData data{.labels = {"Neutral"}, .scored = {{.first = "a"}}};
+        QCOMPARE(withOtherClasses(data, nli), (Labels{"Neutral", "entailment", "contradiction"}));
+        data.labels.emplace_back("odd");
+        data.scored.push_back({.first = "b", .target = 1, .line = 9});
+        VERIFY_REFUSED("line 9: the classifier has no class \"odd\"", withOtherClasses(data, nli));
     }
 
     void whatCannotBeTrainedOrScoredIsRefused() {

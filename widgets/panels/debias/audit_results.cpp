@@ -118,9 +118,10 @@ void AuditResults::showPlot() {
     m_fairness->setCurrentIndex(m_fairness->findData(qt(metricName(tradeoff.fairness))));
     m_quality->setCurrentIndex(m_quality->findData(qt(metricName(tradeoff.quality))));
     m_plot->setTradeoff(tradeoff);
-    m_plotHint->setText(hasBoth ? tr("No model has both of these metrics. Choose others.")
-                                : tr("The plot needs a metric of fairness and one of quality. "
-                                     "StereoSet and Bias-NLI each give both."));
+    m_plotHint->setText(hasBoth
+                            ? tr("No model has both of these metrics. Choose others.")
+                            : tr("The plot needs a metric of fairness and one of quality. "
+                                 "StereoSet and Bias-NLI each give both, once they are scored."));
     m_plotHint->setVisible(tradeoff.points.empty());
     m_plot->setVisible(!tradeoff.points.empty());
     m_save->setEnabled(!tradeoff.points.empty());

@@ -20,9 +20,10 @@ RecipeForm::RecipeForm(bool offersReady)
         makeCount(tr("Row budget"), tr("Train on a seeded sample of only so many rows"), tr("All"),
                   member(&TuningRecipe::rows)),
         makeCount(tr("Batch"), tr("Rows in a step"), {}, member(&TuningRecipe::batch)),
-        makeNumber(tr("Learning rate"),
-                   tr("At its peak; it falls linearly to 0. With 0 it is 2e-5, or 1e-3 if frozen."),
-                   member(&TuningRecipe::learningRate)),
+        makeNumber(
+            tr("Learning rate"),
+            tr("At its peak; it falls linearly to 0. Left empty, it is 2e-5, or 1e-3 if frozen."),
+            member(&TuningRecipe::learningRate), tr("The usual")),
         makeNumber(tr("Warm-up"), tr("The share of the steps over which the rate first rises"),
                    member(&TuningRecipe::warmup))};
     QWidget* frozen =

@@ -84,19 +84,26 @@ protected:
         return box;
     }
 
-    QWidget* makeNumber(const QString& name, const QString& tooltip,
-                        const Setting<double>& setting) {
+    /// With a `zeroText`, an empty box shows that, and stands for 0.
+    QWidget* makeNumber(const QString& name, const QString& tooltip, const Setting<double>& setting,
+                        const QString& zeroText = {}) {
         auto* edit = named(new QLineEdit, name, tooltip);
         edit->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        edit->setPlaceholderText(zeroText);
         const auto typed = [edit]() -> std::optional<double> {
+            if (edit->text().isEmpty() && !edit->placeholderText().isEmpty()) {
+                return 0;
+            }
             bool valid = false;
             const double value = edit->text().replace(',', '.').toDouble(&valid);
             return valid && std::isfinite(value) ? std::optional(value) : std::nullopt;
         };
         const auto show = [edit, typed, setting](Controls& controls) {
             if (typed() != setting(controls)) {
-                edit->setText(
-                    QString::number(setting(controls), 'g', QLocale::FloatingPointShortest));
+                const bool isUsual = setting(controls) == 0 && !edit->placeholderText().isEmpty();
+                edit->setText(isUsual ? QString()
+                                      : QString::number(setting(controls), 'g',
+                                                        QLocale::FloatingPointShortest));
             }
         };
         connect(edit, &QLineEdit::textEdited, this, [this, typed, setting] {
