@@ -49,7 +49,7 @@ private slots:
         VERIFY_CONTAINS(again.errors, "About 1 s for 6 parts.");
         VERIFY_CONTAINS(again.out, result["verdict"].get<std::string>());
 
-        const Json next = json(command("eval glue --task rte --epochs 1 --session s.headway"));
+        const Json next = json(command("eval glue --task sst2 --epochs 1 --session s.headway"));
         QCOMPARE(next["model"].get<std::string>(), m_bert);
 
         run(command("export table audit --session s.headway --out t.md"));
