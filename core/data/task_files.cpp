@@ -175,7 +175,7 @@ public:
             m_tables = tablesOfTask(namesUnder(m_folder), m_task, 0);
         } else if (!m_data.empty()) {
             openFile();
-        } else if (shared && !(anyGiven && m_task == Task::Bios)) {
+        } else if (shared && (!anyGiven || m_task != Task::Bios)) {
             m_folder = withHome(*shared);
             m_tables = tablesOfTask(namesUnder(m_folder), m_task, -1);
         }

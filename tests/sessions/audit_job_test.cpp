@@ -3,6 +3,7 @@
 #include "sessions/auditing.h"
 #include "sessions/bias_scoring.h"
 #include "sessions/downstream.h"
+#include "sessions/model_labels.h"
 #include "sessions/store/audits.h"
 #include "sessions/store/runs.h"
 #include "sessions/training.h"
@@ -72,6 +73,17 @@ class AuditJobTest : public QObject {
     }
 
 private slots:
+    void theUsualBudgetIsStoredInTheRecipe() {
+        const AuditRequest stored = withLastingPaths({.rows = "snli=5,32"});
+        QCOMPARE(stored.recipe.rows, 32);
+        QCOMPARE(stored.rows, "snli=5");
+    }
+
+    void aVariantsFolderIsNamedForTheVariant() {
+        QCOMPARE(shortModelName("out/no-mlm/model/"), "no-mlm");
+        QCOMPARE(shortModelName("./model"), "model");
+    }
+
     void cellsAreTheSingleJobsFigures() {
         AuditRequest asked = request({Stsb, StereoSet, BiasNli, Snli, Sst2});
         asked.model.compute.precision = Precision::BFloat16;
