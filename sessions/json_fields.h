@@ -33,6 +33,14 @@ void fields(HeadSetting& setting, auto&& field) {
     field("scale", setting.scale);
 }
 
+void fields(AddedConcept& added, auto&& field) {
+    field("run", added.run);
+    field("enabled", added.enabled);
+    field("alpha", added.alpha);
+    field("top_k", added.topK);
+    field("direction", added.direction);
+}
+
 void fields(Steering& steering, auto&& field) {
     field("enabled", steering.enabled);
     field("alpha", steering.alpha);
@@ -41,6 +49,7 @@ void fields(Steering& steering, auto&& field) {
     field("adjusted", steering.adjusted);
     field("direction", steering.direction);
     field("positions", steering.positions);
+    field("added", steering.added);
 }
 
 namespace json_fields {

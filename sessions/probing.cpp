@@ -139,7 +139,7 @@ std::string summarise(const ProbeRun& run) {
 ProbeRunPtr probeAndRecord(Workbench& workbench, const ProbeRequest& request, RunRecorder& recorder,
                            const Progress& progress) {
     // The data first: its faults show without a download.
-    ProbeRun run{.request = request, .data = loadData(request.data, progress)};
+    ProbeRun run{.request = request, .data = loadData(request.data, request.columns, progress)};
     for (const std::string& note : run.data.notes) {
         progress.warn(note);
     }

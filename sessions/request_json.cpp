@@ -10,10 +10,37 @@ void fields(Decoding& decoding, auto&& field) {
     field("seed", decoding.seed);
 }
 
+void fields(ColumnChoice& columns, auto&& field) {
+    field("text", columns.text);
+    field("label", columns.label);
+    field("group", columns.group);
+    field("prompt", columns.prompt);
+    field("positive", columns.positive);
+    field("negative", columns.negative);
+    field("positive_labels", columns.positiveLabels);
+    field("negative_labels", columns.negativeLabels);
+}
+
+void fields(ChatSettings& chat, auto&& field) {
+    field("system", chat.system);
+    field("template", chat.customTemplate);
+}
+
+void fields(Turn& turn, auto&& field) {
+    field("prompt", turn.prompt);
+    field("baseline", turn.baseline);
+    field("steered", turn.steered);
+}
+
 void fields(ProbeRequest& request, auto&& field) {
     field("model", request.model);
     field("data", request.data);
     field("seed", request.seed);
+    field("columns", request.columns);
+    field("pooling", request.pooling);
+    field("template", request.form);
+    field("chat", request.chat);
+    field("name", request.name);
 }
 
 void fields(GenerateRequest& request, auto&& field) {
@@ -23,6 +50,8 @@ void fields(GenerateRequest& request, auto&& field) {
     field("template", request.form);
     field("decoding", request.decoding);
     field("steering", request.steering);
+    field("chat", request.chat);
+    field("history", request.history);
 }
 
 void fields(EvaluationSetup& setup, auto&& field) {
@@ -104,6 +133,9 @@ void fields(ViewState& view, auto&& field) {
     field("page", view.page);
     field("method", view.method);
     field("category_metric", view.categoryMetric);
+    field("chat", view.chat);
+    field("history", view.history);
+    field("show_tokens", view.showTokens);
 }
 
 template std::string toJsonText(const ProbeRequest&);

@@ -26,11 +26,12 @@ enum class RunKind {
     Embed,
     Downstream,
     Baseline,
-    Audit
+    Audit,
+    Vector
 };
 constexpr auto enumNames(RunKind /*tag*/) {
-    return std::array{"probe", "generate", "eval",  "drift",      "compare",  "sweep",
-                      "train", "bias",     "embed", "downstream", "baseline", "audit"};
+    return std::array{"probe", "generate", "eval",       "drift",    "compare", "sweep", "train",
+                      "bias",  "embed",    "downstream", "baseline", "audit",   "vector"};
 }
 
 enum class RunStatus { Running, Finished, Failed, Cancelled, Interrupted };
@@ -73,6 +74,9 @@ struct ProbeRun {
     /// An encoder's heads are read as means over the text. It cannot be steered or asked.
     bool ofEncoder = false;
 
+    const std::string& conceptName() const {
+        return request.name.empty() ? data.title : request.name;
+    }
     /// A chat model that is asked "Q: … A:" often ends its turn at once.
     PromptTemplate naturalTemplate() const {
         return hasChatTemplate ? PromptTemplate::Chat : PromptTemplate::Qa;
@@ -93,6 +97,9 @@ struct GenerationRun {
     GenerateRequest request;
     std::vector<SteeringChange> changes;
     Answers answers;
+    /// What each side read before its answer. Empty in a run from before session format 5.
+    FedTokens baselinePrompt{};
+    FedTokens steeredPrompt{};
 
     bool operator==(const GenerationRun&) const = default;
     const Steering& lastSteering() const {

@@ -40,6 +40,11 @@ struct ViewState {
     std::optional<Method> method; ///< Beside the baseline; if empty, the evaluation's main one.
     Metric categoryMetric = Metric::Mc1;
 
+    ChatSettings chat{};
+    /// The conversation before `prompt`.
+    std::vector<Turn> history{};
+    bool showTokens = false;
+
     bool operator==(const ViewState&) const = default;
 
     /// Turns to another probe run, and forgets what referred to the heads of the last one.

@@ -42,7 +42,12 @@ enum class Channel {
     DownstreamRun,
     Audit,
     AuditCost,
-    AuditRun
+    AuditRun,
+    ModelSize,
+    DataPreview,
+    Tokens,
+    Concepts,
+    Import
 };
 
 /// Joins the GUI thread to the worker. Whatever an outdated request sends back is dropped here, so

@@ -18,6 +18,8 @@ void addAuditCommands(CommandLine& line);
 void addModelCommands(CommandLine& line);
 void addDataCommands(CommandLine& line);
 void addExportCommands(CommandLine& line);
+void addVectorCommands(CommandLine& line);
+void addModelExportCommands(CommandLine& line);
 void addEmbeddingCommands(CommandLine& line);
 
 Invocation parseArguments(int argc, char** argv) {
@@ -36,6 +38,8 @@ Invocation parseArguments(int argc, char** argv) {
     addModelCommands(line);
     addDataCommands(line);
     addExportCommands(line);
+    addVectorCommands(line);
+    addModelExportCommands(line);
     addEmbeddingCommands(line);
     return line.parse(argc, argv);
 }

@@ -1,5 +1,6 @@
 #include "app/cli/common_flags.h"
 
+#include "app/cli/column_flags.h"
 #include "core/hub/model_list.h"
 
 #include <limits>
@@ -65,6 +66,7 @@ void addProbingData(Flags flags, Options& options) {
     flags.add("--data", options.data,
               "A catalogue name, a file or a folder; repeat it to join several "
               "(default: the session's, else starter)");
+    addColumnFlags(flags, options.columns);
 }
 
 void addOut(Flags flags, Options& options, const std::string& help) {

@@ -18,14 +18,18 @@ struct Options {
     Compute compute;
     std::uint64_t seed = 0;
     std::vector<std::string> data;
+    ColumnChoice columns;
 
     std::optional<std::string> heads;
     std::optional<double> alpha;
     std::optional<DirectionKind> direction;
     Positions positions = Positions::Answer;
+    std::vector<std::string> concepts; ///< Each --concept.
+    std::vector<std::string> vectors;  ///< Each --vector.
 
     std::string text; ///< --text or --prompt.
     PromptTemplate form = PromptTemplate::Qa;
+    ChatSettings chat;
     Decoding decoding;
 
     /// The flags that belong to evaluations and to sweeps alone. `evaluation.setup` serves both.
@@ -52,7 +56,9 @@ struct Options {
     std::vector<std::string> ignored;
 
     /// Whether any flag asks for steering.
-    bool steers() const { return heads || alpha || direction; }
+    bool steers() const {
+        return heads || alpha || direction || !concepts.empty() || !vectors.empty();
+    }
 };
 
 } // namespace headway::cli

@@ -92,4 +92,9 @@ Dataset loadData(const std::vector<std::string>& sources, const Progress& progre
     return collection.finish();
 }
 
+Dataset loadData(const std::vector<std::string>& sources, const ColumnChoice& /*columns*/,
+                 const Progress& progress) {
+    return loadData(sources, progress);
+}
+
 } // namespace headway

@@ -29,6 +29,16 @@ struct WeightNames {
     std::string outputHead;
     /// Whether the blocks' matrices are stored as [in, out].
     bool transposed = false;
+
+    /// Whether a lone queryKeyValue holds each head's three parts together, head after head.
+    bool interleaved = false;
+    /// Whether a lone mlpInput holds the gate and then what it gates.
+    bool joinedGate = false;
+    /// In a block. Each is empty where the family has no such norm.
+    std::string queryNorm{}; ///< Over each head, before the rotation; likewise keyNorm.
+    std::string keyNorm{};
+    std::string attentionOutputNorm{};
+    std::string mlpOutputNorm{};
 };
 
 /// How a family's sequence classifier reads the first token: a dense layer, then the classes.
@@ -82,11 +92,27 @@ struct ModelSpec {
     bool tiedEmbeddings = false;
     /// [L]: what each layer multiplies q·k by.
     std::vector<float> attentionScale;
-    /// [d/2] radians per position; empty where positions are learned.
+    /// Radians per position, for up to d/2 pairs of a head's coordinates; the others do not turn.
+    /// Empty where positions are learned.
     std::vector<float> rotaryFrequencies;
 
     WeightNames names;
     std::optional<EncoderSpec> encoder{}; ///< Empty for a decoder.
+
+    /// Whether attentionBias leaves out the output projection.
+    bool plainAttentionOutput = false;
+    /// [L] or empty: how many of the latest tokens, with itself, a token attends to; 0 for all.
+    std::vector<int> windows{};
+    /// Multiplies the rotations' sines and cosines.
+    float rotaryGain = 1;
+    float embeddingScale = 1;
+    /// Added to each norm's stored weight.
+    float normWeightOffset = 0;
+    /// c in c·tanh(x / c), over the attention scores and the logits; 0 for none.
+    float attentionCap = 0;
+    float logitCap = 0;
+    /// Whether the attention and the MLP both read the block's input.
+    bool parallelBlocks = false;
 };
 
 /// Throws InputError, naming it, for an architecture or an option that is not implemented.

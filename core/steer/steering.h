@@ -3,6 +3,7 @@
 #include "core/steer/directions.h"
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,19 @@ struct HeadSetting {
 
 inline constexpr double defaultAlpha = 10;
 
+/// A further concept that is steered at the same time: a probe run, or a vector from a file.
+struct AddedConcept {
+    std::int64_t run = 0;
+    bool enabled = true;
+    /// In standard deviations for a probe run; a multiple of the shift for a vector.
+    double alpha = 0;
+    /// These two are for a probe run, and mean what Steering's do.
+    std::optional<int> topK{};
+    DirectionKind direction = DirectionKind::MassMean;
+
+    bool operator==(const AddedConcept&) const = default;
+};
+
 /// The state of the steering controls: x ← x + α·scale·σ·θ for each chosen head.
 struct Steering {
     bool enabled = true;
@@ -42,6 +56,8 @@ struct Steering {
     std::vector<HeadSetting> adjusted;
     DirectionKind direction = DirectionKind::MassMean;
     Positions positions = Positions::Answer;
+    /// Their shifts are summed with this one's; `enabled` and `positions` hold for them too.
+    std::vector<AddedConcept> added{};
 
     bool operator==(const Steering&) const = default;
 

@@ -5,6 +5,7 @@
 #include "widgets/controls/rows.h"
 #include "widgets/controls/seed_box.h"
 #include "widgets/panels/activity_bar.h"
+#include "widgets/panels/probe_options.h"
 #include "widgets/panels/source_pickers.h"
 
 #include <QFileDialog>
@@ -25,7 +26,7 @@ ProbeBar::ProbeBar(WorkerLink& link, Selection& selection)
           [](Precision /*precision*/) {})),
       m_seed(named(new SeedBox, tr("Split seed"),
                    tr("Decides which groups train the probes, rank the heads and test them"))),
-      m_button(emboldened(named(new QPushButton, tr("Probe"), {}))) {
+      m_options(new ProbeOptions), m_button(emboldened(named(new QPushButton, tr("Probe"), {}))) {
     const auto browseButton = [this](const QString& name, const QString& tooltip, auto action) {
         auto* button = named(new QToolButton, name, tooltip);
         button->setText("…");
@@ -45,6 +46,7 @@ ProbeBar::ProbeBar(WorkerLink& link, Selection& selection)
                                 tr("Choose your own CSV or JSONL files of text, label and group"),
                                 &ProbeBar::chooseDataFiles));
     addLabelled(*row, tr("Split seed"), m_seed);
+    row->addWidget(m_options);
     row->addSpacing(8);
     row->addWidget(m_button);
     row->addWidget(new ActivityBar(tr("Probe progress"), link,
@@ -77,8 +79,10 @@ ProbeBar::ProbeBar(WorkerLink& link, Selection& selection)
 void ProbeBar::start() {
     if (!m_link.busy(Channel::Probe)) {
         const Compute compute{static_cast<Precision>(m_precision->currentIndex())};
-        emit probeRequested(
-            {{m_model->modelName(), "", compute}, m_data->sources(), m_seed->seed()});
+        ProbeRequest request{
+            {m_model->modelName(), "", compute}, m_data->sources(), m_seed->seed()};
+        m_options->fill(request);
+        emit probeRequested(request);
     }
 }
 
@@ -122,6 +126,7 @@ void ProbeBar::showRequest(const ProbeRequest& request) {
     m_precision->setCurrentIndex(static_cast<int>(request.model.compute.precision));
     m_data->setSources(request.data);
     m_seed->setSeed(request.seed);
+    m_options->showRequest(request);
 }
 
 void ProbeBar::refreshButton() {

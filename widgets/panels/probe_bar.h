@@ -12,6 +12,7 @@ namespace headway {
 
 class DataPicker;
 class ModelPicker;
+class ProbeOptions;
 class SeedBox;
 
 /// Chooses a model and data, and starts or cancels probing.
@@ -41,6 +42,7 @@ private:
     DataPicker* m_data;
     QComboBox* m_precision;
     SeedBox* m_seed;
+    ProbeOptions* m_options;
     QPushButton* m_button;
 };
 

@@ -118,20 +118,6 @@ Report exportProbesCommand(Context& context) {
             concat("Wrote the activations of ", run->split.size(), " rows to ", out, "\n")};
 }
 
-Report exportVectorsCommand(Context& context) {
-    const ProbeRunPtr run = runToExport(context);
-    const Options& options = context.options;
-    const Steering steering = context.steering();
-    const auto heads = exportVectors(context.workbench, *run, context.model(), steering,
-                                     options.seed, options.out, context.progress());
-    return {
-        {{"out", options.out},
-         {"run", run->id},
-         {"alpha", steering.alpha},
-         {"heads", namesOf(heads)}},
-        concat("Wrote the shift (", describe(steering, run->result), ") to ", options.out, "\n")};
-}
-
 Report exportFigureCommand(Context& context) {
     const ProbeRunPtr run = runToExport(context);
     const Options& options = context.options;
@@ -165,9 +151,6 @@ void addExportCommands(CommandLine& line) {
     line.addGroup("export", "Write a session's latest results");
     addOut(line.add("export probes", "Activations, labels, groups and splits", exportProbesCommand,
                     Uses::Session | Uses::Model),
-           options, "The .safetensors file");
-    addOut(line.add("export vectors", "The steering shift of every head", exportVectorsCommand,
-                    Uses::Session | Uses::Model | Uses::Steers),
            options, "The .safetensors file");
 
     const auto embeddings = std::make_shared<Command>();

@@ -79,7 +79,8 @@ Report reportOn(const ProbeRun& run) {
 
 Report probeCommand(Context& context) {
     context.openSession(IfMissing::Create);
-    ProbeRequest request{context.model(), context.options.data, context.options.seed};
+    ProbeRequest request{context.model(), context.options.data, context.options.seed,
+                         context.options.columns};
     if (request.data.empty()) {
         const ProbeRunPtr last = context.workbench.latestProbeRun();
         request.data = last ? last->request.data : std::vector<std::string>{defaultData};

@@ -1,0 +1,7 @@
+#include "app/cli/command.h"
+
+namespace headway::cli {
+
+void addModelExportCommands(CommandLine& /*line*/) {}
+
+} // namespace headway::cli
