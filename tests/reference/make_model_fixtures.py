@@ -99,13 +99,14 @@ def train_tokenizer(adds_bos):
 
 
 def make_tiny(name, config, dtype, shard_size):
+    shutil.rmtree(OUT / name, ignore_errors=True)
     model = AutoModelForCausalLM.from_config(config)
     # The default start has zero biases and unit gains, which would hide a mix-up of either.
     for key, parameter in model.named_parameters():
         is_gain = parameter.ndim == 1 and key.endswith("weight")
         parameter.copy_(torch.randn_like(parameter) * 0.3 + is_gain)
     model.to(dtype).save_pretrained(OUT / name, max_shard_size=shard_size)
-    tokenizer = train_tokenizer(adds_bos=name != "gpt2")
+    tokenizer = train_tokenizer(adds_bos=not name.startswith(("gpt", "qwen")))
     tokenizer.save(str(OUT / name / "tokenizer.json"), pretty=False)
     if name == "llama":
         settings = {"bos_token": "<s>", "chat_template": CHAT}
@@ -125,7 +126,7 @@ def head_hooks(model, shift=None, start=0):
         seen.append(x[0].unflatten(1, (model.config.num_attention_heads, -1)))
         return x
 
-    names = ("attn.c_proj", "self_attn.o_proj")
+    names = ("attn.c_proj", "self_attn.o_proj", "attention.dense")
     modules = [module for name, module in model.named_modules() if name.endswith(names)]
     handles = [module.register_forward_pre_hook(hook) for module in modules]
     yield seen
@@ -155,7 +156,7 @@ def greedy(model, prompt):
     return output[0, len(prompt) :].tolist()
 
 
-def write_expected(name, source, encode, thin):
+def write_expected(name, source, encode, strides=(1, 1)):
     model = AutoModelForCausalLM.from_pretrained(source, dtype=torch.float32)
     ids = encode(TEXT)
     logits, heads = forward(model, ids)
@@ -165,7 +166,7 @@ def write_expected(name, source, encode, thin):
         shift[layer, :2] = torch.randn_like(shift[layer, :2]) * 2
 
     expected = {"text": TEXT, "ids": ids, "question": QUESTION, "steps": STEPS}
-    expected["logit_stride"], expected["head_stride"] = (97, 7) if thin else (1, 1)
+    expected["logit_stride"], expected["head_stride"] = strides
     for policy in ("answer", "all", "reference"):
         prompt = encode(f"Q: {QUESTION}" + ("" if policy == "reference" else "\nA:"))
         start = 0 if policy == "all" else len(prompt) - 1
@@ -185,7 +186,7 @@ def write_expected(name, source, encode, thin):
 
 def write_old_names():
     """The tiny GPT-2 as old checkpoints name it: no prefix, and gamma and beta."""
-    shutil.copytree(OUT / "gpt2", OUT / "gpt2-old-names")
+    shutil.copytree(OUT / "gpt2", OUT / "gpt2-old-names", dirs_exist_ok=True)
     file = OUT / "gpt2-old-names" / "model.safetensors"
     renamed = {}
     for key, tensor in load_file(OUT / "gpt2" / "model.safetensors").items():
@@ -196,14 +197,13 @@ def write_old_names():
 
 
 def main():
-    shutil.rmtree(OUT, ignore_errors=True)
     torch.manual_seed(0)
     torch.set_grad_enabled(False)
     for name, recipe in TINY.items():
-        write_expected(name, OUT / name, make_tiny(name, *recipe), thin=False)
+        write_expected(name, OUT / name, make_tiny(name, *recipe))
     write_old_names()
     for name, source in REAL.items():
-        write_expected(name, source, AutoTokenizer.from_pretrained(source).encode, thin=True)
+        write_expected(name, source, AutoTokenizer.from_pretrained(source).encode, (97, 7))
 
 
 if __name__ == "__main__":
