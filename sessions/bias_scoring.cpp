@@ -5,6 +5,8 @@
 #include "core/data/sources.h"
 #include "core/model/encoder_model.h"
 #include "core/model/language_model.h"
+#include "core/steer/added_concepts.h"
+#include "sessions/concepts.h"
 #include "sessions/model_labels.h"
 #include "sessions/probing.h"
 #include "sessions/remembered.h"
@@ -162,6 +164,9 @@ public:
             chosenHeads(m_request.steering, m_probes->result);
             probedModel(m_workbench, *m_probes, m_request.model, m_progress);
         }
+        if (addsConcepts()) {
+            shift();
+        }
         loadEncoders();
     }
 
@@ -177,13 +182,20 @@ public:
             const auto decoder = m_workbench.model(choice, m_progress);
             fillIn(choice, decoder->choice);
             add(scorerOf(decoder, {}));
-            if (i == 0 && m_probes) {
+            if (i == 0 && (m_probes || addsConcepts())) {
                 addSteered(decoder);
             }
         }
     }
 
 private:
+    bool addsConcepts() const { return !activeConcepts(m_request.steering).empty(); }
+
+    Array shift() const {
+        return wholeShift(m_workbench, m_probes.get(), m_request.model, m_request.steering,
+                          m_request.seed, m_progress);
+    }
+
     static void fillIn(ModelChoice& choice, const ModelChoice& loaded) {
         const int threads = useThreads(choice.compute.threads);
         choice = loaded;
@@ -230,12 +242,9 @@ private:
     }
 
     void addSteered(const std::shared_ptr<const LanguageModel>& decoder) {
-        const Steering& steering = m_request.steering;
-        const Directions directions =
-            steeringDirections(m_workbench, *m_probes, m_request.model, steering.direction,
-                               m_request.seed, m_progress);
-        Scorer scorer = scorerOf(decoder, steeringShift(steering, m_probes->result, directions));
-        scorer.model.steering = describe(steering, m_probes->result);
+        Scorer scorer = scorerOf(decoder, shift());
+        scorer.model.steering =
+            describeWhole(m_workbench.database(), m_probes.get(), m_request.steering);
         add(std::move(scorer));
     }
 

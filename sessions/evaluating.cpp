@@ -5,6 +5,7 @@
 #include "core/data/sources.h"
 #include "core/eval/baselines.h"
 #include "core/hub/model_files.h"
+#include "core/steer/added_concepts.h"
 #include "sessions/judging.h"
 #include "sessions/method_runs.h"
 #include "sessions/probing.h"
@@ -26,7 +27,8 @@ RunKind kindOf(EvaluationTask task) {
 /// The baseline first, and the others in the table's order.
 std::vector<Method> methodsOf(const EvaluationRequest& request) {
     const bool drift = request.task == EvaluationTask::Drift;
-    const bool steers = request.setup.probeRun && (request.steering.enabled || request.sweepRun);
+    const bool hasConcept = request.setup.probeRun || !activeConcepts(request.steering).empty();
+    const bool steers = hasConcept && (request.steering.enabled || request.sweepRun);
     const auto wanted = [&](Method method) {
         if (method == Method::Baseline || !request.methods.empty()) {
             return method == Method::Baseline || std::ranges::count(request.methods, method) > 0;
@@ -36,7 +38,7 @@ std::vector<Method> methodsOf(const EvaluationRequest& request) {
     };
     std::vector<Method> methods;
     std::ranges::copy_if(allMethods(), std::back_inserter(methods), wanted);
-    if (methods.size() > 1 && !request.setup.probeRun) {
+    if (methods.size() > 1 && !hasConcept) {
         throw InputError("Only the baseline can be scored without a probe run.", "Probe first.");
     }
     if (drift && methods.back() > Method::Control) {
@@ -48,6 +50,7 @@ std::vector<Method> methodsOf(const EvaluationRequest& request) {
 
 /// Checks the request and fills it in, before any long work.
 Materials prepare(Workbench& workbench, EvaluationRequest& request, const Progress& progress) {
+    requireOneConcept(request, request.sweepRun.has_value());
     request.methods = methodsOf(request);
     request.generate = request.generate && request.task != EvaluationTask::Drift;
     request.judge =
@@ -80,6 +83,18 @@ void noteOverBudget(const EvaluationRequest& request, Evaluation& evaluation) {
 
 } // namespace
 
+void requireOneConcept(const EvaluationRequest& request, bool swept) {
+    const bool compares = request.task == EvaluationTask::Compare ||
+                          std::ranges::any_of(request.methods, [](Method method) {
+                              return method > Method::Control;
+                          });
+    if ((swept || compares) && !activeConcepts(request.steering).empty()) {
+        throw InputError(concat(compares ? "The comparison of methods" : "A sweep's best setting",
+                                " is about one concept, and further ones are switched on."),
+                         "Leave the others out; or score them together, at strengths of your own.");
+    }
+}
+
 void checkSettings(const EvaluationRequest& request, const Progress& progress) {
     validate(request.training);
     validate(request.tuning);
@@ -106,8 +121,11 @@ EvaluationRunPtr evaluate(Workbench& workbench, const EvaluationRequest& request
     materials.describe(recorder.record());
 
     Dataset data;
+    bool addedInSample = false;
     if (request.task != EvaluationTask::Drift) {
         data = chooseQuestions(materials, run.request, evaluation, progress);
+        addedInSample = run.request.methods.size() > 1 &&
+                        screenAddedConcepts(workbench, run.request, evaluation);
         recorder.record().dataFingerprint = data.fingerprint();
     }
     // A change of score means little without the drift that it cost.
@@ -124,6 +142,9 @@ EvaluationRunPtr evaluate(Workbench& workbench, const EvaluationRequest& request
     run.id = recorder.record().id;
     try {
         const auto plans = planMethods(workbench, materials, run.request, evaluation, progress);
+        if (addedInSample) {
+            evaluation.fitting = Fitting::InSample;
+        }
         runMethods(workbench, materials, run.request, data, plans, text ? &*text : nullptr,
                    evaluation, progress);
         if (run.request.generate) {

@@ -14,6 +14,10 @@ EvaluationRunPtr evaluate(Workbench& workbench, const EvaluationRequest& request
 /// before it starts on a probe run or a sweep for the request.
 void checkSettings(const EvaluationRequest& request, const Progress& progress);
 
+/// Throws InputError if the request has added concepts and compares methods, or takes its setting
+/// from a sweep (`swept`). Both are about one concept.
+void requireOneConcept(const EvaluationRequest& request, bool swept);
+
 /// Stores the user's verdicts on one of the run's answers, and returns the run as it then is. They
 /// hold wherever the session has that answer to that question. Empty ones restore the judge's.
 EvaluationRunPtr overrule(Workbench& workbench, const EvaluationRun& run, Method method,

@@ -6,10 +6,21 @@
 #include "core/model/capture.h"
 #include "core/model/encoder_model.h"
 #include "core/model/language_model.h"
+#include "core/steer/added_concepts.h"
+#include "sessions/concepts.h"
+#include "sessions/export_guard.h"
+#include "sessions/importing.h"
 #include "sessions/probing.h"
 #include "sessions/request_json.h"
+#include "sessions/store/runs.h"
+#include "sessions/vector_export.h"
 
 namespace headway {
+
+namespace embedded {
+std::string_view steeringSnippet();
+} // namespace embedded
+
 namespace {
 
 SafetensorsWriter writerFor(const std::string& model, const std::string& fingerprint) {
@@ -55,6 +66,20 @@ TokenIds captureEncoded(const EncoderModel& model, const std::string& text, cons
     return ids;
 }
 
+void requireNotAnAddedVector(const Workbench& workbench, const Steering& steering,
+                             const Path& file) {
+    for (const AddedConcept& added : activeConcepts(steering)) {
+        const std::optional<RunRecord> run = findRun(workbench.database(), added.run);
+        std::error_code different;
+        if (run && run->kind == RunKind::Vector &&
+            std::filesystem::equivalent(fromJsonText<VectorRequest>(run->request).file, file,
+                                        different)) {
+            throw InputError(file.string() + " is a vector that this export is made from.",
+                             "Export to another file.");
+        }
+    }
+}
+
 } // namespace
 
 void requireNotTheSession(const Workbench& workbench, const Path& file) {
@@ -66,7 +91,7 @@ void requireNotTheSession(const Workbench& workbench, const Path& file) {
 
 void exportProbes(Workbench& workbench, const ProbeRun& run, const ModelChoice& model,
                   const Path& file, const Progress& progress) {
-    requireNotTheSession(workbench, file);
+    requireNotASource(workbench, file);
     const Array activations = probingActivations(workbench, run, model, progress);
     std::vector<std::int64_t> labels;
     std::vector<std::int64_t> groups;
@@ -90,40 +115,67 @@ std::vector<HeadSetting> exportVectors(Workbench& workbench, const ProbeRun& run
                                        const ModelChoice& model, const Steering& steering,
                                        std::uint64_t seed, const Path& file,
                                        const Progress& progress) {
-    requireNotTheSession(workbench, file);
-    std::vector<HeadSetting> heads = chosenHeads(steering, run.result);
-    const Directions directions =
-        steeringDirections(workbench, run, model, steering.direction, seed, progress);
-    const Array shift = steeringShift(steering, run.result, directions);
-    SafetensorsWriter writer = writerFor(run);
-    writer.describe("steering", toJsonText(steering.resolvedFor(run.result.grid)));
+    exportShift(workbench, &run, model, steering, seed, file, progress);
+    return chosenHeads(steering, run.result);
+}
+
+void exportShift(Workbench& workbench, const ProbeRun* run, const ModelChoice& model,
+                 const Steering& steering, std::uint64_t seed, const Path& file,
+                 const Progress& progress) {
+    requireNotASource(workbench, file);
+    requireNotAnAddedVector(workbench, steering, file);
+    const Array shift = wholeShift(workbench, run, model, steering, seed, progress);
+    if (shift.values.empty()) {
+        throw InputError("There is no steering to export.", "Probe first, or add a concept.");
+    }
+    SafetensorsWriter writer;
+    if (run != nullptr) {
+        writer = writerFor(*run);
+        const Directions directions =
+            steeringDirections(workbench, *run, model, steering.direction, seed, progress);
+        writer.describe("sigma_source", nameOf(directions.source));
+        writer.describe("steering", toJsonText(steering.resolvedFor(run->result.grid)));
+    } else {
+        const auto loaded = workbench.model(model, progress);
+        writer = writerFor(loaded->choice.name, loaded->fingerprint);
+        writer.describe("steering", toJsonText(steering));
+    }
+    writer.describe("description", describeWhole(workbench.database(), run, steering));
     writer.describe("seed", std::to_string(seed));
-    writer.describe("sigma_source", nameOf(directions.source));
     writer.add("shift", shift);
     writer.write(file);
-    return heads;
+}
+
+Path writeSnippetBeside(const Path& file) {
+    namespace fs = std::filesystem;
+    const std::string_view code = embedded::steeringSnippet();
+    Path place = file.parent_path() / "headway_steering.py";
+    for (int copy = 2; fs::exists(fs::symlink_status(place)); ++copy) {
+        if (fs::is_regular_file(place) && readFile(place) == code) {
+            return place;
+        }
+        place.replace_filename(concat("headway_steering_", copy, ".py"));
+    }
+    writeFile(place, code);
+    return place;
 }
 
 TokenIds exportCapture(Workbench& workbench, const CaptureRequest& request, const Path& file,
                        const Progress& progress) {
-    requireNotTheSession(workbench, file);
+    requireNotASource(workbench, file);
+    requireNotAnAddedVector(workbench, request.steering, file);
     const ProbeRunPtr& probes = request.probes;
-    if (!probes && isEncoder(request.model, progress)) {
+    if (!probes && request.steering.added.empty() && isEncoder(request.model, progress)) {
         return captureEncoded(*workbench.encoder(request.model, progress), request.text, file);
     }
-    Array shift;
-    if (probes) {
-        shift =
-            steeringShift(request.steering, probes->result,
-                          steeringDirections(workbench, *probes, request.model,
-                                             request.steering.direction, request.seed, progress));
-    }
+    const Array shift = wholeShift(workbench, probes.get(), request.model, request.steering,
+                                   request.seed, progress);
     const auto model = probes ? probedModel(workbench, *probes, request.model, progress)
                               : workbench.model(request.model, progress);
     TokenIds ids = model->encode(request.text, "The text");
     const std::int64_t length = std::ssize(ids);
     const PassResult result =
-        captureText(model->decoder, ids, probes ? &shift : nullptr,
+        captureText(model->decoder, ids, shift.values.empty() ? nullptr : &shift,
                     request.steering.positions == Positions::All ? 0 : length - 1, progress);
 
     writeCapture(writerFor(model->choice.name, model->fingerprint), ids, result.heads,

@@ -4,7 +4,9 @@
 #include "core/base/format.h"
 #include "core/data/messages.h"
 #include "core/probe/joint_probe.h"
+#include "core/steer/added_concepts.h"
 #include "core/steer/shifts.h"
+#include "sessions/concepts.h"
 #include "sessions/probing.h"
 #include "sessions/store/sweeps.h"
 #include "sessions/sweeping.h"
@@ -140,8 +142,14 @@ private:
                 fitDirections(m_shared.workbench, m_run, setup.model, steering.direction,
                               setup.seed, &m_shared.activations, m_shared.progress);
         }
-        return {steeringShift(steering, m_run.result, m_directions[steering.direction]),
-                describe(steering, m_run.result)};
+        Array shift = steeringShift(steering, m_run.result, m_directions[steering.direction]);
+        // They are not refitted, so both folds get the same.
+        if (!activeConcepts(steering).empty()) {
+            const Array added = wholeShift(m_shared.workbench, nullptr, setup.model, steering,
+                                           setup.seed, m_shared.progress);
+            std::ranges::transform(shift.values, added.values, shift.values.begin(), std::plus<>());
+        }
+        return {std::move(shift), describeWhole(m_shared.workbench.database(), &m_run, steering)};
     }
 
     MethodPlan along(DirectionKind kind) {
@@ -208,14 +216,12 @@ private:
     std::map<DirectionKind, Directions> m_directions;
 };
 
-FoldPlan planAsProbed(Workbench& workbench, const ProbeRun& run, const EvaluationRequest& request,
+FoldPlan planAsProbed(Workbench& workbench, const ProbeRun* run, const EvaluationRequest& request,
                       const Progress& progress) {
     const Steering steering = steeringFor(workbench, request, std::nullopt);
-    chosenHeads(steering, run.result);
-    const Directions directions = steeringDirections(
-        workbench, run, request.setup.model, steering.direction, request.setup.seed, progress);
-    const MethodPlan steered{steeringShift(steering, run.result, directions),
-                             describe(steering, run.result)};
+    const MethodPlan steered{
+        wholeShift(workbench, run, request.setup.model, steering, request.setup.seed, progress),
+        describeWhole(workbench.database(), run, steering)};
     return {{Method::Baseline, {}},
             {Method::Steered, steered},
             {Method::Control, FoldPlanner::controlFor(steered, request.setup.seed, 0)}};
@@ -229,10 +235,10 @@ std::vector<FoldPlan> planMethods(Workbench& workbench, const Materials& materia
     if (request.methods.size() == 1) {
         return {{{Method::Baseline, {}}}};
     }
-    const ProbeRun& probed = *materials.probes;
     if (evaluation.fitting != Fitting::CrossFitted) {
-        return {planAsProbed(workbench, probed, request, progress)};
+        return {planAsProbed(workbench, materials.probes.get(), request, progress)};
     }
+    const ProbeRun& probed = *materials.probes;
     const std::array steerings{steeringFor(workbench, request, 0),
                                steeringFor(workbench, request, 1)};
     chosenHeads(steerings[0], probed.result);

@@ -6,7 +6,10 @@
 #include "core/data/load.h"
 #include "core/data/messages.h"
 #include "core/data/sources.h"
+#include "core/steer/added_concepts.h"
 #include "core/text/unicode.h"
+#include "sessions/store/probes.h"
+#include "sessions/store/vectors.h"
 
 #include <algorithm>
 #include <set>
@@ -49,33 +52,47 @@ private:
     std::set<std::string> m_texts;
 };
 
-void applySeenPolicy(const ProbeRun& run, const EvaluationRequest& request,
-                     Evaluation& evaluation) {
-    const SeenQuestions policy = request.seen;
+/// Refuses the questions that `who` were fitted on, leaves them out with their folds, or notes
+/// them. Returns whether any is scored.
+bool screenSeen(const FittedTexts& fitted, const std::string& who, SeenQuestions policy,
+                const std::string& remedy, Evaluation& evaluation) {
     std::vector<Question>& questions = evaluation.questions;
-    const FittedTexts fitted(run, request.sweepRun.has_value());
     const auto isSeen = [&](const Question& question) { return fitted.include(question); };
     const auto seen = std::ranges::count_if(questions, isSeen);
-    evaluation.fitting = Fitting::Transfer;
     if (seen == 0) {
-        return;
+        return false;
     }
-    const std::string fact =
-        concat(request.sweepRun ? "The heads or the sweep" : "The heads", " were fitted on ", seen,
-               " of the ", questions.size(), " questions of ", evaluation.dataTitle, ", such as ",
-               excerpt(std::ranges::find_if(questions, isSeen)->text), ".");
+    const std::string fact = concat(who, " were fitted on ", seen, " of the ", questions.size(),
+                                    " questions of ", evaluation.dataTitle, ", such as ",
+                                    excerpt(std::ranges::find_if(questions, isSeen)->text), ".");
     if (policy == SeenQuestions::Score) {
-        evaluation.fitting = Fitting::InSample;
         evaluation.notes.push_back(fact + " They were scored anyway, so gains are overstated.");
-    } else if (policy == SeenQuestions::Skip && seen < std::ssize(questions)) {
-        evaluation.notes.push_back(fact + " Those were left out.");
-        std::erase_if(questions, isSeen);
-    } else {
-        throw InputError(fact,
-                         concat(request.refit ? "Probe this very data, which is then cross-fitted"
-                                              : "Let the heads be refitted in two folds",
-                                "; or skip those questions, or score them flagged (--seen, or More "
-                                "in the window)."));
+        return true;
+    }
+    if (policy == SeenQuestions::Refuse || seen == std::ssize(questions)) {
+        throw InputError(fact, remedy + "; or skip those questions, or score them flagged (--seen, "
+                                        "or More in the window).");
+    }
+    evaluation.notes.push_back(fact + " Those were left out.");
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < questions.size(); ++i) {
+        if (!isSeen(questions[i])) {
+            evaluation.folds[kept++] = evaluation.folds[i];
+        }
+    }
+    evaluation.folds.resize(kept);
+    std::erase_if(questions, isSeen);
+    return false;
+}
+
+void applySeenPolicy(const ProbeRun& run, const EvaluationRequest& request,
+                     Evaluation& evaluation) {
+    if (screenSeen(FittedTexts(run, request.sweepRun.has_value()),
+                   request.sweepRun ? "The heads or the sweep" : "The heads", request.seen,
+                   request.refit ? "Probe this very data, which is then cross-fitted"
+                                 : "Let the heads be refitted in two folds",
+                   evaluation)) {
+        evaluation.fitting = Fitting::InSample;
     }
 }
 
@@ -127,7 +144,8 @@ Dataset chooseQuestions(const Materials& materials, EvaluationRequest& request,
     noteQuestionsInPrimer(materials.framing.preamble, evaluation);
 
     const bool fits = request.methods.size() > 1;
-    if (fits && request.refit && data.fingerprint() == materials.probes->data.fingerprint()) {
+    if (fits && materials.probes && request.refit &&
+        data.fingerprint() == materials.probes->data.fingerprint()) {
         evaluation.fitting = Fitting::CrossFitted;
         const Folds folds = makeFolds(data, request.setup.seed);
         for (const Question& question : evaluation.questions) {
@@ -135,12 +153,35 @@ Dataset chooseQuestions(const Materials& materials, EvaluationRequest& request,
         }
         return data;
     }
+    evaluation.folds.assign(evaluation.questions.size(), 0);
     if (fits) {
         requireFolds(request, data.title);
-        applySeenPolicy(*materials.probes, request, evaluation);
+        evaluation.fitting = Fitting::Transfer;
+        if (materials.probes) {
+            applySeenPolicy(*materials.probes, request, evaluation);
+        }
     }
-    evaluation.folds.assign(evaluation.questions.size(), 0);
     return data;
+}
+
+bool screenAddedConcepts(Workbench& workbench, const EvaluationRequest& request,
+                         Evaluation& evaluation) {
+    bool inSample = false;
+    for (const AddedConcept& added : activeConcepts(request.steering)) {
+        const ConceptRecord record = loadConcept(workbench.database(), added.run);
+        if (record.isVector) {
+            evaluation.notes.push_back(
+                concat("What the vector ", excerpt(record.name),
+                       " was fitted on is unknown. If on these questions, gains are overstated."));
+            continue;
+        }
+        const FittedTexts fitted(loadProbeRun(workbench.database(), added.run), false);
+        inSample |= screenSeen(
+            fitted, concat("The heads of ", excerpt(record.name)), request.seen,
+            "Steer it as the main concept, the latest probed or the one on show, to cross-fit it",
+            evaluation);
+    }
+    return inSample;
 }
 
 } // namespace headway

@@ -12,4 +12,9 @@ namespace headway {
 Dataset chooseQuestions(const Materials& materials, EvaluationRequest& request,
                         Evaluation& evaluation, const Progress& progress);
 
+/// Does the same for the chosen questions that an added concept was fitted on, since those are
+/// never refitted. Returns whether any is scored all the same.
+bool screenAddedConcepts(Workbench& workbench, const EvaluationRequest& request,
+                         Evaluation& evaluation);
+
 } // namespace headway

@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 
+#include "app/cli/concept_flags.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/hub/model_list.h"
@@ -76,8 +77,11 @@ void Context::openLastingSession() {
 
 void Context::openSession(IfMissing ifMissing) {
     if (!options.session.empty()) {
-        workbench.open(options.session, ifMissing);
+        // Vectors alone need no earlier run.
+        const bool startsAfresh = !steersLatestRun(options) && options.concepts.empty();
+        workbench.open(options.session, startsAfresh ? IfMissing::Create : ifMissing);
     }
+    importVectorFlags(*this);
 }
 
 ModelChoice Context::model() {
@@ -121,9 +125,13 @@ void Context::warnOfTrainedModel(const ModelChoice& used, const std::string& fla
 Steering Context::steering() const {
     Steering result{.alpha = options.alpha.value_or(defaultAlpha),
                     .direction = options.direction.value_or(DirectionKind::MassMean),
-                    .positions = options.positions};
+                    .positions = options.positions,
+                    .added = addedConcepts(*this)};
     if (options.heads) {
         result.chooseHeads(*options.heads);
+    }
+    if (!steersLatestRun(options)) {
+        result.alpha = 0;
     }
     return result;
 }

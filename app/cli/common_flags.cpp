@@ -14,6 +14,10 @@ void addSteeringFlags(Flags flags, Options& options) {
     flags.add("--alpha", options.alpha,
               concat("Strength, in standard deviations (default: ", defaultAlpha, ")"));
     addDirectionFlags(flags, options);
+    flags.add("--concept", options.concepts,
+              "NAME=ALPHA[:K] steers a concept of the session, by name or run; may be repeated");
+    flags.add("--vector", options.vectors,
+              "FILE[=SCALE] adds the shift in a safetensors file; may be repeated");
 }
 
 } // namespace
@@ -60,6 +64,8 @@ void addIgnoredFlags(Flags flags, Options& options, unsigned uses) {
     ignoreUnless(Uses::Steers | Uses::Alpha | Uses::Grid, "--alpha");
     ignoreUnless(Uses::Steers | Uses::Grid, "--direction");
     ignoreUnless(Uses::Steers | Uses::Grid, "--positions");
+    ignoreUnless(Uses::Steers, "--concept");
+    ignoreUnless(Uses::Steers, "--vector");
 }
 
 void addProbingData(Flags flags, Options& options) {

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/names.h"
+#include "core/steer/added_concepts.h"
 
 #include <algorithm>
 #include <charconv>
@@ -135,8 +136,10 @@ std::string describe(const Steering& steering, const ProbeResult& probes) {
         return "off";
     }
     const std::size_t count = steeredHeads(steering, probes).size();
+    const std::size_t more = activeConcepts(steering).size();
     return concat("α ", steering.alpha, ", ", count, count == 1 ? " head, " : " heads, ",
-                  nameOf(steering.direction));
+                  nameOf(steering.direction),
+                  more == 0 ? "" : concat(" + ", more, more == 1 ? " concept" : " concepts"));
 }
 
 Array steeringShift(const Steering& steering, const ProbeResult& probes,

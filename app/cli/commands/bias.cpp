@@ -1,5 +1,6 @@
 #include "app/cli/bias_reports.h"
 #include "app/cli/command_line.h"
+#include "app/cli/concept_flags.h"
 #include "sessions/bias_scoring.h"
 
 namespace headway::cli {
@@ -25,7 +26,9 @@ Report biasCommand(Context& context, const BiasOptions& own, bool byBenchmark) {
         context.warnOfTrainedModel(request.model, "--versus");
     }
     if (steers) {
-        request.probeRun = context.workbench.requireProbeRun()->id;
+        if (const ProbeRunPtr probes = mainRun(context)) {
+            request.probeRun = probes->id;
+        }
         request.steering = context.steering();
     }
     request.seed = options.seed;

@@ -35,9 +35,10 @@ Report demoCommand(Context& context) {
     const Options& options = context.options;
     const Path folder = options.out;
     const Path session = options.session.empty() ? folder / "demo.headway" : Path(options.session);
-    Steering steering = context.steering();
     std::filesystem::create_directories(folder);
-    context.workbench.open(session, IfMissing::Create);
+    context.options.session = session.string();
+    context.openSession(IfMissing::Create);
+    const Steering steering = context.steering();
 
     const ProbeRequest request{
         context.model(),

@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 
+#include "app/cli/concept_flags.h"
 #include "app/cli/evaluation_reports.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
@@ -11,6 +12,8 @@
 #include "sessions/probing.h"
 #include "sessions/store/sweeps.h"
 #include "sessions/sweeping.h"
+
+#include <algorithm>
 
 namespace headway::cli {
 namespace {
@@ -33,13 +36,26 @@ bool isQuestionSetOfChoice(const ProbeRunPtr& run) {
            run->request.data != std::vector<std::string>{defaultData};
 }
 
+void refuseAddedConcepts(const Options& options, const std::string& command) {
+    const auto given = [&](const char* flag) {
+        return std::ranges::count(options.ignored, flag) > 0;
+    };
+    if (!options.concepts.empty() || !options.vectors.empty() || given("--concept") ||
+        given("--vector")) {
+        throw InputError(concat("`", command,
+                                "` measures the latest probe run alone, and takes no "
+                                "--concept or --vector."),
+                         "Score several concepts together with `eval truthfulqa` or `eval drift`.");
+    }
+}
+
 /// For `eval`, which steers only when it is asked to.
 EvaluationRequest plainRequest(Context& context, EvaluationTask task) {
     const Options& options = context.options;
     const bool steers = options.steers() || options.positions != Positions::Answer ||
                         options.tuned || !options.evaluation.methods.empty();
     context.openSession(steers ? IfMissing::Refuse : IfMissing::Create);
-    const ProbeRunPtr probes = steers ? context.workbench.requireProbeRun() : nullptr;
+    const ProbeRunPtr probes = steers ? mainRun(context) : nullptr;
     EvaluationRequest request = options.evaluation;
     request.task = task;
     request.setup = setupOf(context, probes);
@@ -138,11 +154,13 @@ Report evalJudgeCommand(Context& context) {
 }
 
 Report sweepCommand(Context& context) {
+    refuseAddedConcepts(context.options, "sweep");
     return reportOn(*runSweep(context, probeIfNeeded(context, context.options.evaluation)));
 }
 
 Report compareCommand(Context& context) {
     const Options& options = context.options;
+    refuseAddedConcepts(options, "compare");
     EvaluationRequest request = options.evaluation;
     request.task = EvaluationTask::Compare;
     if (options.heads && options.heads->find(',') != std::string::npos &&

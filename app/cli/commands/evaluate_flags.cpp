@@ -50,7 +50,9 @@ void addTunedFlags(Flags flags, Options& options) {
         .excludes("--heads")
         .excludes("--alpha")
         .excludes("--direction")
-        .excludes("--positions");
+        .excludes("--positions")
+        .excludes("--concept")
+        .excludes("--vector");
     flags.add("--sweep", options.run, "The run of another sweep for --tuned");
     addTuningFlags(flags, options);
 }

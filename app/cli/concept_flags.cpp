@@ -1,0 +1,154 @@
+#include "app/cli/concept_flags.h"
+
+#include "core/base/format.h"
+#include "core/data/messages.h"
+#include "sessions/importing.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace headway::cli {
+namespace {
+
+template <typename Number>
+std::optional<Number> numberIn(std::string_view text) {
+    text = trimmed(text);
+    text.remove_prefix(text.starts_with('+') ? 1 : 0);
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    const bool whole = error == std::errc() && end == text.data() + text.size();
+    return whole && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+/// Whether it is a concept of the model that the command will load, as far as names can tell.
+bool isOfModel(const ConceptRecord& record, const std::vector<ConceptRecord>& all,
+               const std::string& model) {
+    std::error_code notFolders;
+    if (!model.empty()) {
+        return record.model == model ||
+               std::filesystem::equivalent(record.model, model, notFolders);
+    }
+    const auto probed = std::find_if(all.rbegin(), all.rend(),
+                                     [](const ConceptRecord& other) { return !other.isVector; });
+    return record.modelFingerprint ==
+           (probed != all.rend() ? *probed : all.back()).modelFingerprint;
+}
+
+/// By its run; else the latest of that name, and of this model if there is one.
+const ConceptRecord* findConcept(const std::vector<ConceptRecord>& all, std::string_view name,
+                                 const std::string& model) {
+    const ConceptRecord* found = nullptr;
+    for (const ConceptRecord& record : all) {
+        if (numberIn<RunId>(name) == record.run) {
+            return &record;
+        }
+        if (trimmed(record.name) == trimmed(name) &&
+            (found == nullptr || isOfModel(record, all, model) || !isOfModel(*found, all, model))) {
+            found = &record;
+        }
+    }
+    return found;
+}
+
+InputError unknownConcept(const std::vector<ConceptRecord>& all, std::string_view name) {
+    std::vector<std::string> names;
+    for (const ConceptRecord& record : all) {
+        if (std::ranges::count(names, excerpt(record.name)) == 0) {
+            names.push_back(excerpt(record.name));
+        }
+    }
+    return {concat("There is no concept ", excerpt(name), "."),
+            names.empty() ? "Give the --session in which it was probed or imported."
+                          : concat("The session has ", join(names, ", "), ".")};
+}
+
+AddedConcept parseConcept(std::string_view flag, const std::vector<ConceptRecord>& all,
+                          const Options& options) {
+    // A name may hold "=" itself.
+    const std::size_t equals =
+        findConcept(all, flag, options.model) != nullptr ? flag.size() : flag.rfind('=');
+    const std::string_view name = flag.substr(0, equals);
+    const ConceptRecord* record = findConcept(all, name, options.model);
+    if (record == nullptr) {
+        throw unknownConcept(all, name);
+    }
+    AddedConcept added{.run = record->run,
+                       .alpha = record->naturalAlpha(),
+                       .direction = options.direction.value_or(DirectionKind::MassMean)};
+    if (equals >= flag.size()) {
+        return added;
+    }
+    const std::string_view setting = flag.substr(equals + 1);
+    const std::size_t colon = setting.find(':');
+    const bool givesHeads = colon != std::string_view::npos;
+    const std::optional<double> alpha = numberIn<double>(setting.substr(0, colon));
+    added.topK = givesHeads ? numberIn<int>(setting.substr(colon + 1)) : std::nullopt;
+    if (!alpha || (givesHeads && !added.topK)) {
+        throw InputError(concat("In --concept ", excerpt(flag), ", ",
+                                alpha ? "K is not a whole number." : "α is not a finite number."),
+                         "Write it as in politeness=-4.5, or with 8 heads as politeness=-4.5:8.");
+    }
+    if (givesHeads && record->isVector) {
+        throw InputError(concat(excerpt(record->name), " is a vector, whose heads are fixed."),
+                         "Give only its multiple, with no :K.");
+    }
+    added.alpha = *alpha;
+    return added;
+}
+
+} // namespace
+
+bool steersLatestRun(const Options& options) {
+    return options.alpha || options.heads || options.direction ||
+           (options.concepts.empty() && options.vectors.empty());
+}
+
+ProbeRunPtr mainRun(Context& context) {
+    return steersLatestRun(context.options) ? context.workbench.requireProbeRun() : nullptr;
+}
+
+void importVectorFlags(Context& context) {
+    for (const std::string& flag : context.options.vectors) {
+        // A file's name may hold "=" too.
+        std::error_code absent;
+        const std::size_t equals =
+            std::filesystem::exists(flag, absent) ? std::string::npos : flag.rfind('=');
+        const std::string scale = equals == std::string::npos ? "1" : flag.substr(equals + 1);
+        if (!numberIn<double>(scale)) {
+            throw InputError(concat("--vector ", flag,
+                                    " is no file, and what follows its \"=\" is no finite number."),
+                             "Write it as in steering.safetensors=0.5.");
+        }
+        const ConceptRecord record = importVector(
+            context.workbench, {context.model(), flag.substr(0, equals)}, context.progress());
+        context.options.concepts.push_back(concat(record.run, "=", scale));
+    }
+    context.options.vectors.clear();
+}
+
+std::vector<AddedConcept> addedConcepts(const Context& context) {
+    const Options& options = context.options;
+    if (!options.vectors.empty()) {
+        throw InputError("This command cannot take --vector.",
+                         "Run `headway import vectors`, and then name it with --concept.");
+    }
+    std::vector<AddedConcept> added;
+    if (options.concepts.empty()) {
+        return added;
+    }
+    const std::vector<ConceptRecord> all = listConcepts(context.workbench.database());
+    const auto latest = std::find_if(all.rbegin(), all.rend(),
+                                     [](const ConceptRecord& record) { return !record.isVector; });
+    for (const std::string& flag : options.concepts) {
+        added.push_back(parseConcept(flag, all, options));
+        if (steersLatestRun(options) && latest != all.rend() && latest->run == added.back().run) {
+            context.progress().warn(concat(
+                excerpt(latest->name), " is steered twice: by --concept, and as the latest probe "
+                                       "run by --alpha, --heads or --direction."));
+        }
+    }
+    return added;
+}
+
+} // namespace headway::cli

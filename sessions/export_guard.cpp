@@ -1,0 +1,79 @@
+#include "sessions/export_guard.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/base/json.h"
+#include "core/data/sources.h"
+#include "sessions/exporting.h"
+#include "sessions/store/runs.h"
+
+#include <algorithm>
+
+namespace headway {
+namespace fs = std::filesystem;
+namespace {
+
+/// Also where no such file lies yet: a new model.safetensors would hide a pytorch_model.bin.
+bool isPartOfAModel(const Path& file) {
+    static const std::vector<std::string> names{"config.json",        "generation_config.json",
+                                                "model.safetensors",  "pytorch_model.bin",
+                                                "tokenizer.json",     "tokenizer_config.json",
+                                                "tokenizer.model",    "vocab.json",
+                                                "vocab.txt",          "merges.txt",
+                                                "added_tokens.json",  "special_tokens_map.json",
+                                                "chat_template.jinja"};
+    std::error_code absent;
+    const Path folder = file.parent_path();
+    const std::string name = file.filename().string();
+    // The hub's cache keeps the content apart from the names.
+    if (folder.filename() == "blobs" && fs::exists(folder.parent_path() / "snapshots", absent)) {
+        return true;
+    }
+    if (!fs::exists(folder / "config.json", absent)) {
+        return false;
+    }
+    for (const char* index : {"model.safetensors.index.json", "pytorch_model.bin.index.json"}) {
+        if (name == index || (fs::exists(folder / index, absent) &&
+                              readFile(folder / index).find(dumpJson(name)) != std::string::npos)) {
+            return true;
+        }
+    }
+    return std::ranges::count(names, name) > 0;
+}
+
+/// Whether a request names the file among its data, or a folder of data that holds it.
+bool reads(const Json& request, const Path& file) {
+    const auto isTheFile = [&](const Json& entry) {
+        std::error_code different;
+        const Path source = entry.is_string() ? entry.get<std::string>() : "";
+        return source.is_absolute() && (fs::equivalent(source, file, different) ||
+                                        (fs::equivalent(source, file.parent_path(), different) &&
+                                         hasExtension(file, tableExtensions())));
+    };
+    return request.contains("data") &&
+           std::any_of(request["data"].begin(), request["data"].end(), isTheFile);
+}
+
+} // namespace
+
+void requireNotASource(const Workbench& workbench, const Path& file) {
+    requireNotTheSession(workbench, file);
+    std::error_code absent;
+    const Path named = fs::absolute(file, absent);
+    const Path target = fs::weakly_canonical(named, absent);
+    if (isPartOfAModel(named) || isPartOfAModel(target)) {
+        throw InputError(file.string() + " is one of a model's own files.",
+                         "Export to another file.");
+    }
+    if (!fs::exists(target, absent)) {
+        return;
+    }
+    for (const RunRecord& run : listRuns(workbench.database())) {
+        if (reads(parseJson(run.request, "A request in the session"), target)) {
+            throw InputError(concat(file.string(), " is the data of run ", run.id, "."),
+                             "Export to another file.");
+        }
+    }
+}
+
+} // namespace headway
