@@ -3,8 +3,12 @@
 #include "core/base/error.h"
 #include "core/text/jinja/evaluator.h"
 #include "core/text/jinja/parser.h"
+#include "core/text/jinja/turned_down.h"
 #include "core/text/setting.h"
+#include "core/text/tokenizer/options.h"
 #include "core/text/unicode.h"
+
+#include <span>
 
 namespace headway {
 namespace {
@@ -14,55 +18,51 @@ bool isPresent(const Path& file) {
     return std::filesystem::exists(file, unreachable);
 }
 
-/// Of a list of named templates, the one for plain conversations.
-std::optional<std::string> defaultTemplate(const Setting& setting) {
+/// Of several named templates, the one for plain conversations. Empty if there is none.
+std::string defaultTemplate(const Setting& setting) {
     if (setting.isText()) {
         return setting.text();
+    }
+    if (setting.isObject()) {
+        return setting["default"].isNull() ? "" : setting["default"].text();
     }
     for (const Setting& entry : setting.items()) {
         if (entry["name"].text() == "default") {
             return entry["template"].text();
         }
     }
-    return std::nullopt;
+    return "";
 }
 
-std::map<std::string, std::string> readSpecialTokens(const Setting& config) {
-    std::map<std::string, std::string> tokens;
-    for (const Setting& entry : config.members()) {
-        const Setting spelling = entry.isObject() ? entry["content"] : entry;
-        if (entry.key().ends_with("_token") && spelling.isText()) {
-            tokens[entry.key()] = spelling.text();
-        }
-    }
-    return tokens;
-}
-
-} // namespace
-
-std::optional<ChatTemplate> ChatTemplate::load(const Path& modelFolder) {
-    ChatTemplate result;
-    if (const Path file = modelFolder / "chat_template.jinja"; isPresent(file)) {
+/// Empty if the folder has none. transformers' processors save chat_template.json.
+std::string readSource(const Path& folder) {
+    std::string source;
+    if (const Path file = folder / "chat_template.jinja"; isPresent(file)) {
         constexpr std::string_view byteOrderMark = "\uFEFF";
-        result.source = readFile(file);
-        if (result.source.starts_with(byteOrderMark)) {
-            result.source.erase(0, byteOrderMark.size());
+        source = readFile(file);
+        if (source.starts_with(byteOrderMark)) {
+            source.erase(0, byteOrderMark.size());
         }
     }
-    if (const Path file = modelFolder / "tokenizer_config.json"; isPresent(file)) {
-        const Setting config = Setting::load(file);
-        result.specialTokens = readSpecialTokens(config);
-        if (result.source.empty()) {
-            result.source = defaultTemplate(config["chat_template"]).value_or("");
+    for (const char* name : {"tokenizer_config.json", "chat_template.json"}) {
+        if (source.empty() && isPresent(folder / name)) {
+            source = defaultTemplate(Setting::load(folder / name)["chat_template"]);
         }
     }
-    if (result.source.empty()) {
-        return std::nullopt;
-    }
-    return result;
+    return source;
 }
 
-std::string ChatTemplate::render(const std::vector<ChatMessage>& messages) const {
+std::map<std::string, std::string> readSpecialTokens(const Path& modelFolder) {
+    const tokenizer::Options options(modelFolder);
+    tokenizer::SpecialTexts texts = options.specialTexts();
+    // The oldest conversions of Llama leave these to the class.
+    if (const std::string named = options.namedClass(); named == "Llama" || named == "LLaMA") {
+        texts.insert({{"bos_token", "<s>"}, {"eos_token", "</s>"}, {"unk_token", "<unk>"}});
+    }
+    return texts;
+}
+
+jinja::Dict variablesFor(const ChatTemplate& chat, std::span<const ChatMessage> messages) {
     using jinja::Value;
     jinja::List turns;
     for (const ChatMessage& message : messages) {
@@ -75,8 +75,42 @@ std::string ChatTemplate::render(const std::vector<ChatMessage>& messages) const
                           {"add_generation_prompt", true},
                           {"tools", Value::none()},
                           {"documents", Value::none()}};
-    variables.insert(variables.end(), specialTokens.begin(), specialTokens.end());
-    return jinja::evaluate(jinja::parse(source), variables);
+    variables.insert(variables.end(), chat.specialTokens.begin(), chat.specialTokens.end());
+    return variables;
+}
+
+bool renders(const jinja::Block& program, const jinja::Dict& variables) {
+    try {
+        jinja::evaluate(program, variables);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+} // namespace
+
+std::optional<ChatTemplate> ChatTemplate::load(const Path& modelFolder) {
+    std::string source = readSource(modelFolder);
+    if (source.empty()) {
+        return std::nullopt;
+    }
+    return ChatTemplate{std::move(source), readSpecialTokens(modelFolder)};
+}
+
+std::string ChatTemplate::render(const std::vector<ChatMessage>& messages) const {
+    const jinja::Block program = jinja::parse(source);
+    try {
+        return jinja::evaluate(program, variablesFor(*this, messages));
+    } catch (const jinja::TurnedDown& error) {
+        // A template's own words often blame something else, such as the order of the turns.
+        if (messages.size() > 1 && messages.front().role == "system" &&
+            renders(program, variablesFor(*this, std::span(messages).subspan(1)))) {
+            throw InputError(error.cause(), "It takes no system prompt: leave that empty, or put "
+                                            "its text at the start of the first message.");
+        }
+        throw;
+    }
 }
 
 } // namespace headway

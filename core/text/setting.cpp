@@ -126,7 +126,7 @@ void Setting::reject(const std::string& fault) const {
 void Setting::refuse(const std::string& feature) const {
     throw InputError(
         concat(m_document->file.string(), " uses ", feature, ", which Headway does not implement."),
-        "Choose a model with a byte-level BPE or a WordPiece tokenizer, such as GPT-2 or BERT.");
+        "Choose a model with a BPE or a WordPiece tokenizer, such as Llama, GPT-2 or BERT.");
 }
 
 } // namespace headway

@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/text/tokenizer/added_tokens.h"
+#include "core/text/tokenizer/configured_file.h"
+#include "core/text/tokenizer/sentence_piece.h"
 #include "core/text/tokenizer/stages.h"
 #include "core/text/tokenizer/vocabulary_files.h"
 #include "core/text/unicode.h"
@@ -10,6 +12,22 @@
 namespace headway {
 
 using namespace tokenizer;
+
+namespace {
+
+/// Every kind of file is first put in the terms of a tokenizer.json.
+Setting describe(const Path& file) {
+    const Path name = file.filename();
+    if (name == "vocab.txt" || name == "vocab.json") {
+        return describeVocabularyFiles(file);
+    }
+    if (name.extension() == ".model") {
+        return describeSentencePiece(file);
+    }
+    return name == "tokenizer.json" ? describeConfiguredFile(file) : Setting::load(file);
+}
+
+} // namespace
 
 /// The file's "truncation" and "padding" are not read: they are what was last asked of the
 /// tokenizer before it was saved, and transformers too sets them anew on each call.
@@ -27,13 +45,18 @@ struct Tokenizer::Pipeline {
         for (const auto& [token, id] : added.vocabulary()) {
             spellings.emplace(id, Spelling{token, true});
         }
+        for (const auto& [token, id] : added.withSpace()) {
+            spellings.at(id).text = token;
+        }
         for (const auto& entry : spellings) {
             size = std::max(size, entry.first + 1);
         }
     }
 
+    /// `ids` holds the tokens of all that came before in the text.
     void encodeWords(std::string_view normalizedText, TokenIds& ids) const {
-        for (const std::string& word : preTokenize({std::string(normalizedText)})) {
+        const Words words = preTokenize({{std::string(normalizedText)}, ids.empty()});
+        for (const std::string& word : words.list) {
             model.encode(word, ids);
         }
     }
@@ -49,17 +72,14 @@ struct Tokenizer::Pipeline {
     PostProcessor postProcess;
     AddedTokens added;
     Decoder decode;
-    /// They point into the two vocabularies.
+    /// They point into the vocabularies.
     std::unordered_map<TokenId, Spelling> spellings;
     TokenId size = 0;
 };
 
 Tokenizer Tokenizer::load(const Path& tokenizerJson) {
-    const Path name = tokenizerJson.filename();
-    const bool older = name == "vocab.txt" || name == "vocab.json";
     Tokenizer result;
-    result.m_pipeline = std::make_shared<const Pipeline>(
-        older ? describeVocabularyFiles(tokenizerJson) : Setting::load(tokenizerJson));
+    result.m_pipeline = std::make_shared<const Pipeline>(describe(tokenizerJson));
     return result;
 }
 

@@ -335,6 +335,7 @@ messages | tojson, {'a': [1, none, true, {}], 'b': [], 'c': {'d': 1}} | tojson(i
 1 is number, true is integer, true is boolean, 'a' is string, {} is mapping, 1 is iterable
 'a' is iterable, [] is sequence, none is none, tools is not none, nothing is undefined, 2 is even
 1 is true, false is false, 1 is eq 1, 1 is ne(1), not nothing is defined, strftime_now is defined
+false is sameas false, 0 is sameas false, nothing is not sameas true, none is sameas none
 bos_token, eos_token, pad_token is defined, add_generation_prompt, documents, none.a is defined
 """
 

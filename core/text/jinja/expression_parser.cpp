@@ -124,8 +124,10 @@ private:
 
     Expression accessed() {
         Expression value = primary();
-        while (m_cursor.seesAny({".", "["})) {
-            if (m_cursor.take().text == "[") {
+        while (m_cursor.seesAny({".", "[", "("})) {
+            if (m_cursor.sees("(")) {
+                value = withArguments(node(Kind::Unsupported, "a call of a computed value"));
+            } else if (m_cursor.take().text == "[") {
                 value = bracketed(std::move(value));
             } else if (m_cursor.sees("(", 1)) {
                 value = withArguments(node(Kind::Method, m_cursor.word(), std::move(value)));
@@ -214,7 +216,10 @@ private:
     Expression withArguments(Expression call) {
         if (m_cursor.skip("(")) {
             separated(")", [&] {
-                if (!call.keywords.empty() || m_cursor.sees("=", 1)) {
+                if (m_cursor.skip("*") || m_cursor.skip("**")) {
+                    call.kind = Kind::Unsupported;
+                    call.name = "arguments that are unpacked with \"*\" or \"**\"";
+                } else if (!call.keywords.empty() || m_cursor.sees("=", 1)) {
                     call.keywords.push_back(m_cursor.word());
                     m_cursor.expect("=");
                 }

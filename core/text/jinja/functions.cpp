@@ -1,9 +1,9 @@
-#include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/text/jinja/builtins.h"
 #include "core/text/jinja/failure.h"
 #include "core/text/jinja/operators.h"
 #include "core/text/jinja/printing.h"
+#include "core/text/jinja/turned_down.h"
 
 #include <algorithm>
 #include <clocale>
@@ -13,7 +13,7 @@ namespace headway::jinja {
 namespace {
 
 Value raiseException(const Value& /*self*/, const List& arguments) {
-    throw InputError(concat("The model's chat template turns this conversation down: \"",
+    throw TurnedDown(concat("The model's chat template turns this conversation down: \"",
                             toText(arguments[0]), "\"."),
                      "Change the conversation, or choose another prompt template.");
 }

@@ -19,7 +19,7 @@ public:
             if (m_cursor.sees(Lexeme::Kind::Text)) {
                 statements.push_back({Kind::Print, {}, {constant(m_cursor.take().text)}});
             } else if (m_cursor.skip("{{")) {
-                statements.push_back({Kind::Print, {}, {parseExpression(m_cursor)}});
+                statements.push_back({Kind::Print, {}, {wholeExpression()}});
                 m_cursor.expect("}}");
             } else {
                 m_cursor.expect("{%");
@@ -34,6 +34,14 @@ public:
     }
 
 private:
+    Expression wholeExpression() {
+        Expression expression = parseExpression(m_cursor);
+        if (m_cursor.sees(",")) {
+            refuse("a tuple without parentheses");
+        }
+        return expression;
+    }
+
     /// From the end of the opening tag to the word of the closing one.
     Block body(std::initializer_list<std::string_view> ends) {
         m_cursor.expect("%}");
@@ -122,7 +130,9 @@ private:
             result.names.push_back(m_cursor.word());
         }
         if (m_cursor.skip("=")) {
-            result.expressions.push_back(parseExpression(m_cursor));
+            result.expressions.push_back(wholeExpression());
+        } else if (m_cursor.sees("|")) {
+            refuse("a filter on the block of a \"set\"");
         } else {
             result.blocks.push_back(closedBody("endset"));
         }

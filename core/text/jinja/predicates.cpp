@@ -1,4 +1,5 @@
 #include "core/text/jinja/builtins.h"
+#include "core/text/jinja/failure.h"
 #include "core/text/jinja/operators.h"
 
 namespace headway::jinja {
@@ -9,6 +10,15 @@ using Type = Value::Type;
 template <Type... Types>
 Value hasType(const Value& self, const List& /*arguments*/) {
     return (self.is(Types) || ...);
+}
+
+/// Of other values, Python's identity is an accident of its memory.
+Value isSame(const Value& self, const List& arguments) {
+    const Value& other = arguments[0];
+    if (!other.is(Type::Boolean) && !other.is(Type::None)) {
+        refuse("the test \"sameas\" with " + other.typeName());
+    }
+    return self.is(other.type()) && self == other;
 }
 
 /// What may follow `is`.
@@ -36,6 +46,7 @@ const std::vector<Builtin>& tests() {
         {"none", {}, hasType<Type::None>},
         {"number", {}, hasType<Type::Integer, Type::Boolean>},
         {"odd", {}, [](Self s, Given) { return Value(s.integer() % 2 != 0); }},
+        {"sameas", {"other"}, isSame},
         {"sequence", {}, isSequence},
         {"string", {}, hasType<Type::Text>},
         {"true", {}, [](Self s, Given) { return Value(s.is(Type::Boolean) && s.truth()); }},

@@ -85,7 +85,11 @@ AddedTokens::AddedTokens(const Setting& list, const Vocabulary& model,
         const AddedToken token{id, entry["single_word"].flag(false), entry["lstrip"].flag(false),
                                entry["rstrip"].flag(false)};
         if (entry["normalized"].flag(!entry["special"].flag(false))) {
-            m_normalized.add(normalize(content), token);
+            const std::string spelling = normalize(content);
+            m_normalized.add(spelling, token);
+            if (spelling.starts_with("▁")) {
+                m_withSpace.emplace(spelling, id);
+            }
         } else {
             m_raw.add(content, token);
         }

@@ -43,11 +43,15 @@ public:
     AddedTokens(const Setting& list, const Vocabulary& model, const Normalizer& normalize);
 
     const Vocabulary& vocabulary() const { return m_vocabulary; }
+    /// The tokens that match only after a "▁" from the normalizer, spelled with it: they stand for
+    /// that space too.
+    const Vocabulary& withSpace() const { return m_withSpace; }
     const TokenFinder& beforeNormalizing() const { return m_raw; }
     const TokenFinder& afterNormalizing() const { return m_normalized; }
 
 private:
     Vocabulary m_vocabulary;
+    Vocabulary m_withSpace;
     TokenFinder m_raw;
     TokenFinder m_normalized;
 };

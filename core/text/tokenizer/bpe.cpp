@@ -1,8 +1,13 @@
 #include "core/text/tokenizer/bpe.h"
 
+#include "core/text/tokenizer/decoder_steps.h"
 #include "core/text/unicode.h"
 
+#include <algorithm>
+#include <array>
 #include <queue>
+#include <unordered_set>
+#include <utility>
 
 namespace headway::tokenizer {
 namespace {
@@ -38,7 +43,12 @@ public:
         if (const Setting unknown = section["unk_token"]; unknown.isSet()) {
             m_unknown = findToken(m_vocabulary, unknown.text());
         }
-        readMerges(section["merges"].items());
+        if (section["byte_fallback"].flag(false)) {
+            for (std::size_t byte = 0; byte < m_byteTokens.size(); ++byte) {
+                m_byteTokens.at(byte) = findToken(m_vocabulary, byteToken(byte));
+            }
+        }
+        readMerges(section["merges"].items(), section["ranks"].items());
     }
 
     const Vocabulary& vocabulary() const { return m_vocabulary; }
@@ -48,10 +58,14 @@ public:
             ids.push_back(*id);
             return;
         }
-        std::vector<Symbol> symbols = spell(word);
-        mergeAll(symbols);
-        for (std::size_t i = 0; i < symbols.size(); i = symbols[i].next) {
-            ids.push_back(symbols[i].id);
+        while (!word.empty()) {
+            const std::size_t length = firstStretch(word);
+            std::vector<Symbol> symbols = spell(word.substr(0, length));
+            mergeAll(symbols);
+            for (std::size_t i = 0; i < symbols.size(); i = symbols[i].next) {
+                ids.push_back(symbols[i].id);
+            }
+            word.remove_prefix(length);
         }
     }
 
@@ -74,10 +88,25 @@ private:
     };
 
     static constexpr TokenId mergedAway = -1;
+    static constexpr std::string_view spaceMark = "▁";
 
-    void readMerges(const std::vector<Setting>& merges) {
+    /// SentencePiece hands over a whole text as one word. Cutting it before each space that no
+    /// merge reaches across changes no id, and keeps the heap small.
+    std::size_t firstStretch(std::string_view word) const {
+        for (std::size_t at = word.find(spaceMark, 1); at != std::string_view::npos;
+             at = word.find(spaceMark, at + 1)) {
+            const Utf8Unit before = lastUnit(word.substr(0, at));
+            if (!m_mergesWithSpace.contains(before.code) && m_vocabulary.contains(spaceMark) &&
+                m_vocabulary.contains(word.substr(at - before.length, before.length))) {
+                return at;
+            }
+        }
+        return word.size();
+    }
+
+    void readMerges(const std::vector<Setting>& merges, const std::vector<Setting>& ranks) {
         m_merges.reserve(merges.size());
-        int rank = 0;
+        int place = 0;
         for (const Setting& merge : merges) {
             if (merge.isText() && merge.text().starts_with("#version")) {
                 continue;
@@ -90,23 +119,39 @@ private:
                 return found->second;
             };
             const auto [left, right] = readPair(merge);
-            m_merges[pairKey(idOf(left), idOf(right))] = {rank++, idOf(left + right)};
+            const int rank = place < std::ssize(ranks) ? ranks[place].id() : place;
+            m_merges[pairKey(idOf(left), idOf(right))] = {rank, idOf(left + right)};
+            ++place;
+            if (!left.empty() && right.starts_with(spaceMark)) {
+                m_mergesWithSpace.insert(lastUnit(left).code);
+            }
         }
     }
 
-    /// A character outside the vocabulary becomes the unknown token, or is left out if there is
-    /// none. That is what the model saw in training.
+    /// A character outside the vocabulary becomes its bytes' tokens, or else the unknown token, or
+    /// is left out if there is none. That is what the model saw in training.
     std::vector<Symbol> spell(std::string_view word) const {
         std::vector<Symbol> symbols;
         symbols.reserve(word.size());
+        const auto append = [&](TokenId id) {
+            symbols.push_back({id, symbols.size() - 1, symbols.size() + 1});
+        };
+        const auto hasToken = [&](unsigned char byte) { return m_byteTokens[byte].has_value(); };
         bool afterUnknown = false;
         for (const std::string_view character : characters(word)) {
-            const auto known = findToken(m_vocabulary, character);
-            const auto id = known || (afterUnknown && m_fuseUnknown) ? known : m_unknown;
-            if (id) {
-                symbols.push_back({*id, symbols.size() - 1, symbols.size() + 1});
+            const bool fuses = std::exchange(afterUnknown, false) && m_fuseUnknown;
+            if (const auto id = findToken(m_vocabulary, character)) {
+                append(*id);
+            } else if (std::ranges::all_of(character, hasToken)) {
+                for (const char byte : character) {
+                    append(*m_byteTokens[static_cast<unsigned char>(byte)]);
+                }
+            } else {
+                afterUnknown = true;
+                if (m_unknown && !fuses) {
+                    append(*m_unknown);
+                }
             }
-            afterUnknown = !known;
         }
         return symbols;
     }
@@ -152,7 +197,11 @@ private:
 
     Vocabulary m_vocabulary;
     std::unordered_map<std::uint64_t, Merge> m_merges;
+    /// The characters that some merge joins to a space after them.
+    std::unordered_set<char32_t> m_mergesWithSpace;
     std::optional<TokenId> m_unknown;
+    /// All empty without byte fallback.
+    std::array<std::optional<TokenId>, 256> m_byteTokens{};
     bool m_fuseUnknown;
     bool m_wholeWordsFirst;
 };
@@ -161,7 +210,7 @@ private:
 
 Model readBpe(const Setting& section) {
     for (const std::string option :
-         {"byte_fallback", "continuing_subword_prefix", "end_of_word_suffix", "dropout"}) {
+         {"continuing_subword_prefix", "end_of_word_suffix", "dropout"}) {
         if (section[option].isSet()) {
             section.refuse("the BPE option \"" + option + "\"");
         }

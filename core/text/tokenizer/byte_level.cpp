@@ -45,13 +45,13 @@ PreTokenizer readByteLevel(const Setting& section) {
                                  ? splitter(Pattern::regex(gpt2Words, section), Keep::Isolated)
                                  : std::identity();
     return [addSpace, cut](Words words) {
-        for (std::string& word : words) {
+        for (std::string& word : words.list) {
             if (addSpace && !word.starts_with(' ')) {
                 word.insert(word.begin(), ' ');
             }
         }
         words = cut(std::move(words));
-        for (std::string& word : words) {
+        for (std::string& word : words.list) {
             word = spelled(word);
         }
         return words;

@@ -82,6 +82,12 @@ Pattern Pattern::literal(std::string_view text, const Setting& origin) {
     return compile(text, PCRE2_LITERAL, origin);
 }
 
+Pattern Pattern::read(const Setting& pattern) {
+    const Setting source = pattern["Regex"];
+    const Setting text = pattern["String"];
+    return source.isNull() ? literal(text.text(), text) : regex(source.text(), source);
+}
+
 Pattern Pattern::character(CharacterTest test) {
     return {[test](std::string_view text) {
         std::vector<Match> matches;

@@ -21,6 +21,8 @@ struct Pattern {
     /// `source` is in Oniguruma's syntax, as in tokenizer.json. Errors are laid on `origin`.
     static Pattern regex(std::string_view source, const Setting& origin);
     static Pattern literal(std::string_view text, const Setting& origin);
+    /// Either of those two: {"Regex": …} or {"String": …}.
+    static Pattern read(const Setting& pattern);
     static Pattern character(CharacterTest test);
 
     /// From left to right, with no overlaps.

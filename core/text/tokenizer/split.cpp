@@ -36,9 +36,11 @@ void split(std::string_view text, const Pattern& pattern, Keep keep, bool invert
     const auto advance = [&](std::size_t end, bool matches) {
         const std::string_view stretch = text.substr(done, end - done);
         if (lastMatched && joins(keep, *lastMatched, matches)) {
-            words.back() += stretch;
+            words.list.back() += stretch;
         } else if (keep != Keep::Removed || !matches) {
-            words.emplace_back(stretch);
+            words.list.emplace_back(stretch);
+        } else if (words.list.empty() && !stretch.empty()) {
+            words.startsText = false;
         }
         done = end;
         lastMatched = matches;
@@ -58,21 +60,18 @@ void split(std::string_view text, const Pattern& pattern, Keep keep, bool invert
 
 PreTokenizer splitter(const Pattern& pattern, Keep keep, bool invert) {
     return [pattern, keep, invert](const Words& texts) {
-        Words words;
-        for (const std::string& text : texts) {
+        Words words{{}, texts.startsText};
+        for (const std::string& text : texts.list) {
             split(text, pattern, keep, invert, words);
         }
-        std::erase(words, "");
+        std::erase(words.list, "");
         return words;
     };
 }
 
 PreTokenizer readSplit(const Setting& section) {
-    const Setting regex = section["pattern"]["Regex"];
-    const Setting literal = section["pattern"]["String"];
-    return splitter(regex.isNull() ? Pattern::literal(literal.text(), literal)
-                                   : Pattern::regex(regex.text(), regex),
-                    readBehaviour(section["behavior"]), section["invert"].flag(false));
+    return splitter(Pattern::read(section["pattern"]), readBehaviour(section["behavior"]),
+                    section["invert"].flag(false));
 }
 
 PreTokenizer readDigits(const Setting& section) {

@@ -3,6 +3,9 @@
 #include "core/text/tokenizer/bert.h"
 #include "core/text/tokenizer/bpe.h"
 #include "core/text/tokenizer/byte_level.h"
+#include "core/text/tokenizer/character_map.h"
+#include "core/text/tokenizer/decoder_steps.h"
+#include "core/text/tokenizer/spaces.h"
 #include "core/text/tokenizer/split.h"
 #include "core/text/tokenizer/template_processing.h"
 #include "core/text/tokenizer/word_piece.h"
@@ -75,6 +78,9 @@ Normalizer readNormalizer(const Setting& section) {
         section, section["type"].text(), "normalizer",
         {
             {"BertNormalizer", readBertNormalizer},
+            {"CharacterMap", readCharacterMap},
+            {"Prepend", readPrepend},
+            {"Replace", readReplace},
             {"NFC", readNormalForm<NormalForm::Nfc>},
             {"NFD", readNormalForm<NormalForm::Nfd>},
             {"NFKC", readNormalForm<NormalForm::Nfkc>},
@@ -95,6 +101,7 @@ PreTokenizer readPreTokenizer(const Setting& section) {
             {"BertPreTokenizer", readBertPreTokenizer},
             {"ByteLevel", readByteLevel},
             {"Digits", readDigits},
+            {"Metaspace", readMetaspace},
             {"Punctuation", readPunctuation},
             {"Split", readSplit},
             {"Sequence",
@@ -138,6 +145,10 @@ Decoder readDecoder(const Setting& section) {
     return readByType<Decoder>(
         section, section.isNull() ? "null" : section["type"].text(), "decoder",
         {{"ByteLevel", [](const Setting&) { return Decoder(byteLevelBytes); }},
+         {"ByteFallback", [](const Setting&) { return Decoder(fallbackByte); }},
+         {"Metaspace", readMetaspaceDecoder},
+         {"Replace", readReplaceDecoder},
+         {"Sequence", readDecoderSequence},
          {"WordPiece", readWordPieceDecoder}});
 }
 

@@ -15,8 +15,12 @@ namespace headway::tokenizer {
 
 using Normalizer = std::function<std::string(std::string)>;
 
-/// Never holds an empty word.
-using Words = std::vector<std::string>;
+struct Words {
+    /// None is empty.
+    std::vector<std::string> list;
+    /// Whether nothing, not even an added token, comes before the first.
+    bool startsText = false;
+};
 using PreTokenizer = std::function<Words(Words)>;
 
 struct Model {

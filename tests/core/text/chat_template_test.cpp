@@ -112,6 +112,29 @@ private slots:
         QCOMPARE(renderFolder(folder.path()), "file\nE");
     }
 
+    void processorsFileAndOlderTokensAreRead() {
+        const test::ScratchFolder folder;
+        folder.write("chat_template.json", R"({"chat_template": "{{ bos_token + eos_token }}"})");
+        folder.write("tokenizer_config.json",
+                     R"({"tokenizer_class": "LlamaTokenizer", "bos_token": "", "eos_token": ""})");
+        QCOMPARE(renderFolder(folder.path()), "<s></s>");
+        folder.write("special_tokens_map.json", R"({"bos_token": {"content": "B"}})");
+        QCOMPARE(renderFolder(folder.path()), "B</s>");
+        folder.write("tokenizer_config.json", R"({"chat_template": {"rag": "R", "default": "D"}})");
+        QCOMPARE(renderFolder(folder.path()), "D");
+    }
+
+    void aSystemPromptIsBlamedOnlyWhenItIsTheCause() {
+        const ChatTemplate strict = chatFile("no_system.jinja");
+        const auto remedy = [&](const std::vector<ChatMessage>& messages) {
+            return test::messageOf<InputError>([&] { strict.render(messages); });
+        };
+        VERIFY_CONTAINS(remedy({{"system", "Be brief."}, {"user", "Hi"}}),
+                        "\"Turns go in pairs\". It takes no system prompt");
+        VERIFY_CONTAINS(remedy({{"system", "Be brief."}, {"user", "Hi"}, {"user", "Hello?"}}),
+                        "\"Turns go in pairs\". Change the conversation");
+    }
+
     void faultyConfigIsNamed() {
         const test::ScratchFolder folder;
         folder.write("tokenizer_config.json", R"({"chat_template": 3})");
@@ -122,9 +145,15 @@ private slots:
         VERIFY_REFUSED("tag \"include\"", render("{% include 'other' %}"));
         VERIFY_REFUSED("filter \"wordwrap\"", render("{{ 'a' | wordwrap }}"));
         VERIFY_REFUSED("test \"escaped\"", render("{{ 'a' is escaped }}"));
+        VERIFY_REFUSED("\"sameas\" with a string", render("{{ 'a' is sameas 'a' }}"));
         VERIFY_REFUSED("method \"zfill\"", render("{{ 'a'.zfill(3) }}"));
         VERIFY_REFUSED("function \"lipsum\"", render("{{ lipsum() }}"));
         VERIFY_REFUSED("argument \"sort_keys\"", render("{{ {} | tojson(sort_keys=true) }}"));
+        VERIFY_REFUSED("unpacked", render("{{ dict(a=1, **{}) }}"));
+        VERIFY_REFUSED("call of a computed value", render("{{ messages[0]['get']('role') }}"));
+        VERIFY_REFUSED("tuple without parentheses", render("{% set a, b = 1, 2 %}"));
+        VERIFY_REFUSED("filter on the block", render("{% set a | trim %}{% endset %}"));
+        QCOMPARE(render("{{ dict(**a) ~ a[0](1) if false else 'unreached' }}"), "unreached");
         VERIFY_REFUSED("number 1.5", render("{{ 1.5 }}"));
         VERIFY_REFUSED("operator \"/\"", render("{{ 1 / 2 }}"));
         VERIFY_REFUSED("chain of comparisons", render("{{ 1 < 2 < 3 }}"));

@@ -2,6 +2,7 @@
 #include "core/base/json.h"
 #include "core/hub/model_files.h"
 #include "core/text/tokenizer.h"
+#include "tests/core/text/id_checksum.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
@@ -9,6 +10,8 @@
 #include <future>
 
 using namespace headway;
+using test::checksum;
+using test::spelled;
 
 namespace {
 
@@ -31,26 +34,6 @@ Tokenizer patched(const std::string& patch) {
 Tokenizer splittingAt(const std::string& regex) {
     return patched(concat(R"({"pre_tokenizer": {"type": "Split", "behavior": "Isolated", )",
                           R"("pattern": {"Regex": )", Json(regex).dump(), "}}}"));
-}
-
-std::string spelled(const TokenIds& ids) {
-    std::string text;
-    for (const TokenId id : ids) {
-        text += (text.empty() ? "" : " ") + std::to_string(id);
-    }
-    return text;
-}
-
-/// The low 24 bits of the CRC-32, as in make_text_fixtures.py.
-std::uint32_t checksum(const TokenIds& ids) {
-    std::uint32_t crc = ~0U;
-    for (const char byte : spelled(ids)) {
-        crc ^= static_cast<unsigned char>(byte);
-        for (int bit = 0; bit < 8; ++bit) {
-            crc = crc >> 1 ^ (crc & 1U) * 0xEDB88320U;
-        }
-    }
-    return ~crc & 0xFFFFFFU;
 }
 
 } // namespace
@@ -187,12 +170,12 @@ private slots:
         VERIFY_REFUSED("WordLevel", patched(R"({"model": {"type": "WordLevel"}})"));
         VERIFY_REFUSED("Unigram",
                        patched(R"({"model": {"type": null, "merges": null, "vocab": []}})"));
-        VERIFY_REFUSED("byte_fallback", patched(R"({"model": {"byte_fallback": true}})"));
         VERIFY_REFUSED("dropout", patched(R"({"model": {"dropout": 0.1}})"));
         VERIFY_REFUSED("end_of_word_suffix", patched(R"({"model": {"end_of_word_suffix": "_"}})"));
         VERIFY_REFUSED("Precompiled", patched(R"({"normalizer": {"type": "Precompiled"}})"));
-        VERIFY_REFUSED("Metaspace",
-                       patched(R"({"pre_tokenizer": {"pretokenizers": [{"type": "Metaspace"}]}})"));
+        VERIFY_REFUSED(
+            "UnicodeScripts",
+            patched(R"({"pre_tokenizer": {"pretokenizers": [{"type": "UnicodeScripts"}]}})"));
         VERIFY_REFUSED("Novel", patched(R"({"post_processor": {"type": "Novel"}})"));
         VERIFY_REFUSED("CTC", patched(R"({"decoder": {"type": "CTC"}})"));
         VERIFY_REFUSED("\\h", splittingAt("\\h+"));
