@@ -58,11 +58,11 @@ const std::vector<Builtin>& functions() {
 } // namespace
 
 Value callFunction(const std::string& name, const Arguments& arguments) {
-    if (name == "namespace" && arguments.positional.empty()) {
-        return Value::newNamespace(arguments.named);
-    }
-    if (name == "dict" && arguments.positional.empty()) {
-        return arguments.named;
+    if (name == "namespace" || name == "dict") {
+        if (!arguments.positional.empty()) {
+            refuse("an unnamed argument of \"" + name + "\"");
+        }
+        return name == "dict" ? Value(arguments.named) : Value::newNamespace(arguments.named);
     }
     return callBuiltin(functions(), "function", name, {}, arguments);
 }

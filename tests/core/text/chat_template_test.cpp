@@ -149,6 +149,7 @@ private slots:
         VERIFY_REFUSED("method \"zfill\"", render("{{ 'a'.zfill(3) }}"));
         VERIFY_REFUSED("function \"lipsum\"", render("{{ lipsum() }}"));
         VERIFY_REFUSED("argument \"sort_keys\"", render("{{ {} | tojson(sort_keys=true) }}"));
+        VERIFY_REFUSED("unnamed argument of \"dict\"", render("{{ dict({}) }}"));
         VERIFY_REFUSED("unpacked", render("{{ dict(a=1, **{}) }}"));
         VERIFY_REFUSED("call of a computed value", render("{{ messages[0]['get']('role') }}"));
         VERIFY_REFUSED("tuple without parentheses", render("{% set a, b = 1, 2 %}"));
