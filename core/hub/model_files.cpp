@@ -8,6 +8,7 @@
 #include "core/hub/hub_names.h"
 #include "core/hub/hub_settings.h"
 #include "core/hub/model_location.h"
+#include "core/hub/other_formats.h"
 #include "core/hub/weight_files.h"
 
 namespace headway {
@@ -30,7 +31,13 @@ InputError missingFile(const std::string& model, const std::string& file) {
 RemoteFile lookUpConfig(const std::string& repository, const std::string& revision,
                         Patience patience, const Progress& progress) {
     RemoteFile config = lookUp(repository, revision, "config.json", patience, progress);
+    if (config.presence != Presence::Present &&
+        lookUp(repository, revision, adapterConfigFile, patience, progress).presence ==
+            Presence::Present) {
+        throw adapterRefusal(repository);
+    }
     if (config.presence == Presence::Absent) {
+        refuseIfNamedGguf(repository);
         throw missingFile(repository, config.file);
     }
     if (config.presence == Presence::NotServed) {
@@ -125,6 +132,7 @@ std::optional<Path> ModelFiles::find(const std::string& file, const Progress& pr
     // Marks of absence are not trusted for a file that is needed: a mirror may have gained it.
     Path place = placeOf(file);
     if (isFile(place) || (!m_commit.empty() && request(file, progress))) {
+        refuseLfsPointer(place);
         return place;
     }
     return std::nullopt;
@@ -134,12 +142,16 @@ Path ModelFiles::fetch(const std::string& file, const Progress& progress) const 
     if (const auto place = find(file, progress)) {
         return *place;
     }
+    if (m_commit.empty()) {
+        refuseOtherFormats(m_folder, m_name);
+    }
     throw missingFile(m_name, file);
 }
 
 std::optional<Path> ModelFiles::fetchIfPresent(const std::string& file,
                                                const Progress& progress) const {
     if (Path place = placeOf(file); isFile(place)) {
+        refuseLfsPointer(place);
         return place;
     }
     if (m_commit.empty() || CachedRepository(m_name).isKnownAbsent(m_commit, file)) {
@@ -167,8 +179,13 @@ std::vector<Path> ModelFiles::fetchWeights(const Progress& progress) const {
         entry = entry ? entry : find(name, progress);
     }
     if (!entry) {
+        refuseOtherFormats(m_folder, m_name);
+        if (!m_commit.empty()) {
+            refuseIfNamedGguf(m_name);
+        }
         throw missingFile(m_name, concat(singleWeightFile, " and no pytorch_model.bin"));
     }
+    refuseLfsPointer(*entry);
     std::vector<Path> weights;
     for (const std::string& file : weightFilesOf(*entry)) {
         const auto place = find(file, progress);

@@ -6,6 +6,7 @@
 #include "core/hub/hub_cache.h"
 #include "core/hub/hub_names.h"
 #include "core/hub/hub_settings.h"
+#include "core/hub/other_formats.h"
 
 #include <fstream>
 
@@ -41,7 +42,13 @@ std::optional<Path> modelFolder(const std::string& name) {
     std::error_code code;
     Path path = fs::absolute(withHome(name), code);
     if (isFile(path)) {
+        if (asciiLower(name).ends_with(".gguf")) {
+            throw ggufRefusal(name);
+        }
         if (!belongsToModel(path)) {
+            if (path.filename().string().starts_with("adapter_")) {
+                throw adapterRefusal(name);
+            }
             throw InputError(concat(name, " is a single file, not a model."),
                              "Give a folder that holds config.json, tokenizer.json and "
                              "model.safetensors, or a hub name.");
@@ -53,6 +60,15 @@ std::optional<Path> modelFolder(const std::string& name) {
     }
     const Path folder = fs::canonical(path, code);
     return snapshotOrSelf(code ? path : folder);
+}
+
+std::optional<Path> folderOnDisk(const std::string& name) {
+    if (auto folder = modelFolder(name)) {
+        return folder;
+    }
+    const CachedRepository cache(repositoryName(name));
+    const auto commit = cache.commitOf("main");
+    return commit ? std::optional(cache.snapshot(*commit)) : std::nullopt;
 }
 
 std::string repositoryName(const std::string& name) {

@@ -1,6 +1,7 @@
 #include "core/model/attention_torch.h"
 
 #include "core/model/kernels.h"
+#include "core/model/pointwise_torch.h"
 #include "core/model/tensors_torch.h"
 
 #include <ATen/Parallel.h>
@@ -11,6 +12,7 @@
 #include <ATen/ops/zeros.h>
 
 #include <algorithm>
+#include <limits>
 #include <span>
 
 namespace headway {
@@ -37,12 +39,90 @@ void reserve(at::Tensor& store, const ModelSpec& spec, std::int64_t extent, at::
     store = larger;
 }
 
+/// The query heads that share a key-value head, as one long run of tokens:
+/// [N, H, d] to [1, key-value heads, H / key-value heads · N, d].
+at::Tensor byKeyHead(const at::Tensor& queries, const ModelSpec& spec) {
+    return queries.transpose(0, 1).reshape({1, spec.keyValueHeads, -1, spec.grid.width});
+}
+
+/// libtorch's fused attention cannot cap its scores, so a model that does takes the steps singly.
+at::Tensor cappedScores(const at::Tensor& queries, const at::Tensor& keys, float scale, float cap) {
+    return softCap(queries.mul(scale).matmul(keys.transpose(2, 3)), cap);
+}
+
 } // namespace
+
+Reach::Reach(const KvCache& cache, const std::vector<std::int64_t>& slots, int window, bool fast,
+             at::Device device) {
+    for (const std::int64_t token : slots) {
+        auto slot = static_cast<Slot>(token);
+        for (int taken = 0; slot != noSlot && (window == 0 || taken < window); ++taken) {
+            paths.push_back(slot);
+            slot = cache.parent(slot);
+        }
+        starts.push_back(std::ssize(paths));
+    }
+    if (fast) {
+        separateCommon(cache);
+    }
+    // Matrix products are several times faster per pair of tokens, but visit every pair.
+    const auto count = std::ssize(slots);
+    if (!fast ||
+        (!common.defined() && count >= 32 && 4 * std::ssize(paths) > count * cache.extent())) {
+        mask = at::zeros({count, cache.extent()}, at::kBool);
+        auto cells = mask.accessor<bool, 2>();
+        for (std::int64_t i = 0; i < count; ++i) {
+            for (std::int64_t t = starts[i]; t < starts[i + 1]; ++t) {
+                cells[i][paths[t]] = true;
+            }
+        }
+        mask = mask.to(device);
+    }
+}
+
+void Reach::separateCommon(const KvCache& cache) {
+    constexpr std::int64_t fewestTokens = 8;
+    constexpr std::int64_t shortestRun = 32;
+    const auto count = std::ssize(starts) - 1;
+    if (count < fewestTokens) {
+        return;
+    }
+    // A path runs back from its token; this is where it goes on to the positions below one.
+    const auto below = [&](std::int64_t i, int position) {
+        return paths.begin() + starts[i] + (cache.position(paths[starts[i]]) - position + 1);
+    };
+    // The positions from `first` to before `end` are in every path, and each keeps its own token.
+    int first = 0;
+    int end = std::numeric_limits<int>::max();
+    for (std::int64_t i = 0; i < count; ++i) {
+        first = std::max(first, cache.position(paths[starts[i + 1] - 1]));
+        end = std::min(end, cache.position(paths[starts[i]]));
+    }
+    for (std::int64_t i = 1; i < count; ++i) {
+        while (end > first && *below(i, end) != *below(0, end)) {
+            --end;
+        }
+    }
+    // Long paths beside the common run are better served by the mask.
+    if (end - first < shortestRun || std::ssize(paths) > count * (end - first + 128)) {
+        return;
+    }
+    common = indexTensor(std::vector<std::int64_t>(below(0, end), below(0, first)));
+    std::vector<Slot> own;
+    std::vector<std::int64_t> ownStarts{0};
+    for (std::int64_t i = 0; i < count; ++i) {
+        own.insert(own.end(), paths.begin() + starts[i], below(i, end));
+        own.insert(own.end(), below(i, first), paths.begin() + starts[i + 1]);
+        ownStarts.push_back(std::ssize(own));
+    }
+    paths = std::move(own);
+    starts = std::move(ownStarts);
+}
 
 TreeAttention::TreeAttention(const ModelSpec& spec, KvCache& cache,
                              const std::vector<std::int64_t>& slots, at::Device device,
                              bool training)
-    : m_spec(spec), m_slots(indexTensor(slots, device)), m_pathStarts{0} {
+    : m_spec(spec), m_slots(indexTensor(slots, device)) {
     if (!training) {
         if (!cache.m_store) {
             cache.m_store = std::make_shared<KvCache::Store>();
@@ -54,80 +134,38 @@ TreeAttention::TreeAttention(const ModelSpec& spec, KvCache& cache,
     std::vector<std::int64_t> positions;
     for (const std::int64_t token : slots) {
         positions.push_back(cache.position(static_cast<Slot>(token)));
-        for (auto slot = static_cast<Slot>(token); slot != noSlot; slot = cache.parent(slot)) {
-            m_paths.push_back(slot);
-        }
-        m_pathStarts.push_back(std::ssize(m_paths));
+        m_lastPosition = std::max(m_lastPosition, positions.back());
     }
     m_positions = indexTensor(positions, device);
 
     if (!spec.rotaryFrequencies.empty()) {
-        const Array frequencies{{spec.grid.width / 2}, spec.rotaryFrequencies};
+        const Array frequencies{{std::ssize(spec.rotaryFrequencies)}, spec.rotaryFrequencies};
         const at::Tensor angles =
             m_positions.to(at::kFloat).view({-1, 1, 1}).mul(viewOf(frequencies).to(device));
-        m_cosines = at::cat({angles.cos(), angles.cos()}, -1);
-        m_sines = at::cat({angles.sin().neg(), angles.sin()}, -1);
+        m_cosines = at::cat({angles.cos(), angles.cos()}, -1).mul_(spec.rotaryGain);
+        m_sines = at::cat({angles.sin().neg(), angles.sin()}, -1).mul_(spec.rotaryGain);
     }
 
     const bool fast = !training && useCpuFastPath(device);
-    if (fast) {
-        separateCommonPrefix(positions);
-    }
-    // Matrix products are several times faster per pair of tokens, but visit every pair.
-    const auto count = std::ssize(slots);
-    if (!fast || (!m_commonPrefix.defined() && count >= 32 &&
-                  4 * std::ssize(m_paths) > count * cache.extent())) {
-        const at::Tensor mask = at::zeros({count, cache.extent()}, at::kBool);
-        auto cells = mask.accessor<bool, 2>();
-        for (std::int64_t i = 0; i < count; ++i) {
-            for (std::int64_t t = m_pathStarts[i]; t < m_pathStarts[i + 1]; ++t) {
-                cells[i][m_paths[t]] = true;
-            }
-        }
-        m_mask = mask.to(device);
+    for (int layer = 0; layer < spec.grid.layers; ++layer) {
+        const int window = windowOf(layer);
+        m_reaches.try_emplace(window, cache, slots, window, fast, device);
     }
 }
 
-void TreeAttention::separateCommonPrefix(const std::vector<std::int64_t>& positions) {
-    constexpr std::int64_t fewestTokens = 8;
-    constexpr std::int64_t shortestPrefix = 32;
-    const auto count = std::ssize(positions);
-    // A path runs from its token back to the root, and must keep that token.
-    const auto ancestor = [&](std::int64_t i, std::int64_t position) {
-        return m_paths[m_pathStarts[i + 1] - 1 - position];
-    };
-    std::int64_t length = count < fewestTokens ? 0 : std::ranges::min(positions);
-    for (std::int64_t i = 1; i < count; ++i) {
-        while (length > 0 && ancestor(i, length - 1) != ancestor(0, length - 1)) {
-            --length;
-        }
-    }
-    // Long paths after the prefix are better served by the mask.
-    if (length < shortestPrefix || std::ssize(m_paths) > count * (length + 128)) {
-        return;
-    }
-    const auto firstEnd = m_paths.begin() + m_pathStarts[1];
-    m_commonPrefix = indexTensor(std::vector<std::int64_t>(firstEnd - length, firstEnd));
-    std::vector<Slot> own;
-    std::vector<std::int64_t> starts{0};
-    for (std::int64_t i = 0; i < count; ++i) {
-        own.insert(own.end(), m_paths.begin() + m_pathStarts[i],
-                   m_paths.begin() + m_pathStarts[i + 1] - length);
-        starts.push_back(std::ssize(own));
-    }
-    m_paths = std::move(own);
-    m_pathStarts = std::move(starts);
+int TreeAttention::windowOf(int layer) const {
+    const int window = m_spec.windows.empty() ? 0 : m_spec.windows[layer];
+    return window > m_lastPosition ? 0 : window;
 }
 
-at::Tensor TreeAttention::operator()(int layer, const at::Tensor& queryKeyValue) const {
+at::Tensor TreeAttention::operator()(int layer, const at::Tensor& parts) const {
     const int heads = m_spec.grid.heads;
     const int keyValueHeads = m_spec.keyValueHeads;
-    const int width = m_spec.grid.width;
-    const at::Tensor parts = queryKeyValue.view({-1, heads + 2 * keyValueHeads, width});
     if (m_cosines.defined()) {
-        // (x₁, x₂) → (x₁·cos − x₂·sin, x₂·cos + x₁·sin), over the two halves of each head.
-        const at::Tensor queryKey = parts.narrow(1, 0, heads + keyValueHeads);
-        const at::Tensor swapped = queryKey.roll(width / 2, -1);
+        // (x₁, x₂) → (x₁·cos − x₂·sin, x₂·cos + x₁·sin), over the two halves of what turns.
+        const std::int64_t turning = m_cosines.size(2);
+        const at::Tensor queryKey = parts.narrow(1, 0, heads + keyValueHeads).narrow(2, 0, turning);
+        const at::Tensor swapped = queryKey.roll(turning / 2, -1);
         queryKey.mul_(m_cosines).addcmul_(swapped, m_sines);
     }
     // In training the pass's own tokens are all the slots, in order.
@@ -138,25 +176,36 @@ at::Tensor TreeAttention::operator()(int layer, const at::Tensor& queryKeyValue)
 
     const at::Tensor queries = parts.narrow(1, 0, heads);
     const float scale = m_spec.attentionScale[layer];
-    return m_mask.defined() ? underMask(queries, store, scale) : alongPaths(queries, store, scale);
+    const Reach& reach = m_reaches.at(windowOf(layer));
+    return reach.mask.defined() ? underMask(queries, store, reach, scale)
+                                : alongPaths(queries, store, reach, scale);
 }
 
-std::pair<at::Tensor, at::Tensor> TreeAttention::overCommonPrefix(const at::Tensor& queries,
-                                                                  const at::Tensor& store,
-                                                                  float scale) const {
+std::pair<at::Tensor, at::Tensor> TreeAttention::overCommon(const at::Tensor& queries,
+                                                            const at::Tensor& store,
+                                                            const Reach& reach, float scale) const {
     const std::int64_t count = queries.size(0);
-    const at::Tensor prefix = store.index_select(0, m_commonPrefix).permute({1, 2, 0, 3});
-    // The query heads that share a key-value head count as one long run of tokens.
-    const auto [values, logSums] = at::_scaled_dot_product_flash_attention_for_cpu(
-        queries.transpose(0, 1).reshape({1, m_spec.keyValueHeads, -1, m_spec.grid.width}),
-        prefix.narrow(0, 0, 1), prefix.narrow(0, 1, 1), /*dropout_p=*/0, /*is_causal=*/false,
-        std::nullopt, scale);
-    return {values.reshape({-1, count, m_spec.grid.width}).transpose(0, 1),
+    const at::Tensor common = store.index_select(0, reach.common).permute({1, 2, 0, 3});
+    const at::Tensor keys = common.narrow(0, 0, 1);
+    const at::Tensor values = common.narrow(0, 1, 1);
+    at::Tensor result;
+    at::Tensor logSums;
+    if (m_spec.attentionCap > 0) {
+        const at::Tensor scores =
+            cappedScores(byKeyHead(queries, m_spec), keys, scale, m_spec.attentionCap);
+        result = scores.softmax(3).matmul(values);
+        logSums = scores.logsumexp(3);
+    } else {
+        std::tie(result, logSums) = at::_scaled_dot_product_flash_attention_for_cpu(
+            byKeyHead(queries, m_spec), keys, values, /*dropout_p=*/0, /*is_causal=*/false,
+            std::nullopt, scale);
+    }
+    return {result.reshape({-1, count, m_spec.grid.width}).transpose(0, 1),
             logSums.reshape({-1, count}).t()};
 }
 
 at::Tensor TreeAttention::alongPaths(const at::Tensor& queries, const at::Tensor& store,
-                                     float scale) const {
+                                     const Reach& reach, float scale) const {
     const std::int64_t count = queries.size(0);
     const std::int64_t heads = m_spec.grid.heads;
     const std::int64_t queriesPerKey = heads / m_spec.keyValueHeads;
@@ -179,29 +228,43 @@ at::Tensor TreeAttention::alongPaths(const at::Tensor& queries, const at::Tensor
             const std::int64_t head = task / count;
             const std::int64_t i = task % count;
             const std::int64_t offset = head / queriesPerKey * width;
-            const auto path =
-                std::span(m_paths).subspan(m_pathStarts[i], m_pathStarts[i + 1] - m_pathStarts[i]);
+            const auto path = std::span(reach.paths)
+                                  .subspan(reach.starts[i], reach.starts[i + 1] - reach.starts[i]);
             logSum[i * heads + head] =
                 attend(query + i * queryStride + head * width,
                        {keys + offset, values + offset, slotStride, width}, path, scale,
-                       weights.data(), out + (i * heads + head) * width);
+                       weights.data(), out + (i * heads + head) * width, m_spec.attentionCap);
         }
     });
-    if (m_commonPrefix.defined()) {
-        const auto [prefixValues, prefixLogSums] = overCommonPrefix(queries, store, scale);
+    if (reach.common.defined()) {
+        const auto [commonValues, commonLogSums] = overCommon(queries, store, reach, scale);
         result.view({count, heads, width})
-            .lerp_(prefixValues, prefixLogSums.sub(logSums).sigmoid_().unsqueeze(2));
+            .lerp_(commonValues, commonLogSums.sub(logSums).sigmoid_().unsqueeze(2));
     }
     return result;
 }
 
 at::Tensor TreeAttention::underMask(const at::Tensor& queries, const at::Tensor& store,
-                                    float scale) const {
+                                    const Reach& reach, float scale) const {
+    const std::int64_t count = queries.size(0);
     const auto byHead = [](const at::Tensor& x) { return x.transpose(0, 1).unsqueeze(0); };
-    const at::Tensor result = at::scaled_dot_product_attention(
-        byHead(queries), byHead(store.select(1, 0)), byHead(store.select(1, 1)), m_mask,
-        /*dropout_p=*/0, /*is_causal=*/false, scale, /*enable_gqa=*/true);
-    return result[0].transpose(0, 1).reshape({queries.size(0), -1});
+    const at::Tensor keys = byHead(store.select(1, 0));
+    const at::Tensor values = byHead(store.select(1, 1));
+    at::Tensor result;
+    if (m_spec.attentionCap > 0) {
+        result = cappedScores(byKeyHead(queries, m_spec), keys, scale, m_spec.attentionCap)
+                     .unflatten(2, {-1, count})
+                     .masked_fill(reach.mask.logical_not(), -std::numeric_limits<float>::infinity())
+                     .softmax(4)
+                     .flatten(2, 3)
+                     .matmul(values)
+                     .reshape({1, -1, count, m_spec.grid.width});
+    } else {
+        result = at::scaled_dot_product_attention(byHead(queries), keys, values, reach.mask,
+                                                  /*dropout_p=*/0, /*is_causal=*/false, scale,
+                                                  /*enable_gqa=*/true);
+    }
+    return result[0].transpose(0, 1).reshape({count, -1});
 }
 
 } // namespace headway

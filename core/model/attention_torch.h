@@ -5,9 +5,28 @@
 
 #include <ATen/core/Tensor.h>
 
+#include <map>
 #include <vector>
 
 namespace headway {
+
+/// The slots that each of a pass's N tokens attends to, in the form that is fastest to attend over.
+struct Reach {
+    /// Each token reaches `window` tokens back, itself included, or with 0 to the start of its
+    /// text. Unless `fast`, there is always a mask.
+    Reach(const KvCache& cache, const std::vector<std::int64_t>& slots, int window, bool fast,
+          at::Device device);
+
+    /// Token i attends to paths[starts[i] … starts[i + 1]), and to `common`.
+    std::vector<Slot> paths;
+    std::vector<std::int64_t> starts{0};
+    at::Tensor common; ///< Slots; undefined unless they were taken out of the paths.
+    at::Tensor mask;   ///< [N, extent]; undefined when following the paths is cheaper.
+
+private:
+    /// Moves the ancestors that all tokens reach out of their paths, if that pays.
+    void separateCommon(const KvCache& cache);
+};
 
 /// Causal attention for the N tokens of one pass, each over its own ancestors in the cache. What is
 /// the same in every layer is worked out once, on construction.
@@ -16,33 +35,32 @@ public:
     TreeAttention(const ModelSpec& spec, KvCache& cache, const std::vector<std::int64_t>& slots,
                   at::Device device, bool training = false);
 
-    /// Stores the layer's keys and values, and attends.
-    /// [N, (H + 2·key-value heads)·d] to [N, H·d].
-    at::Tensor operator()(int layer, const at::Tensor& queryKeyValue) const;
+    /// Stores the layer's keys and values, and attends. It may change its input.
+    /// [N, H + 2·key-value heads, d] to [N, H·d].
+    at::Tensor operator()(int layer, const at::Tensor& parts) const;
 
     /// [N]
     const at::Tensor& positions() const { return m_positions; }
 
 private:
-    /// Moves the ancestors that all tokens have in common out of their paths, if that pays.
-    void separateCommonPrefix(const std::vector<std::int64_t>& positions);
-    /// Attention over the common prefix alone: [N, H, d], and the logarithms of its sums, [N, H].
-    std::pair<at::Tensor, at::Tensor> overCommonPrefix(const at::Tensor& queries,
-                                                       const at::Tensor& store, float scale) const;
-    at::Tensor alongPaths(const at::Tensor& queries, const at::Tensor& store, float scale) const;
-    at::Tensor underMask(const at::Tensor& queries, const at::Tensor& store, float scale) const;
+    /// The layer's, or 0 if no token of this pass has outgrown it.
+    int windowOf(int layer) const;
+    /// Attention over the common slots alone: [N, H, d], and the logarithms of its sums, [N, H].
+    std::pair<at::Tensor, at::Tensor> overCommon(const at::Tensor& queries, const at::Tensor& store,
+                                                 const Reach& reach, float scale) const;
+    at::Tensor alongPaths(const at::Tensor& queries, const at::Tensor& store, const Reach& reach,
+                          float scale) const;
+    at::Tensor underMask(const at::Tensor& queries, const at::Tensor& store, const Reach& reach,
+                         float scale) const;
 
     const ModelSpec& m_spec;
     at::Tensor m_store;     ///< The cache's, cut to its extent; undefined in training.
     at::Tensor m_slots;     ///< [N]
     at::Tensor m_positions; ///< [N]
-    at::Tensor m_cosines;   ///< [N, 1, d], for rotary positions.
-    at::Tensor m_sines;     ///< [N, 1, d], the first half negated.
-    /// Token i attends to m_paths[m_pathStarts[i] … m_pathStarts[i + 1]).
-    std::vector<Slot> m_paths;
-    std::vector<std::int64_t> m_pathStarts;
-    at::Tensor m_commonPrefix; ///< Slots; undefined unless they were taken out of the paths.
-    at::Tensor m_mask;         ///< [N, extent]; undefined when following the paths is cheaper.
+    std::int64_t m_lastPosition = 0;
+    at::Tensor m_cosines;           ///< [N, 1, r], for the r coordinates of a head that turn.
+    at::Tensor m_sines;             ///< [N, 1, r], the first half negated.
+    std::map<int, Reach> m_reaches; ///< By window.
 };
 
 } // namespace headway

@@ -2,10 +2,21 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/model/model_size.h"
 
 #include <ATen/ops/cat.h>
 
 namespace headway {
+namespace {
+
+/// A state dict of transformers 5 calls every decoder's head lm_head, GPT-NeoX's too.
+std::string outputHeadName(const ModelSpec& spec, const Checkpoint& checkpoint) {
+    const std::string own = spec.names.outputHead + ".weight";
+    const std::string usual = "lm_head.weight";
+    return !spec.encoder && !checkpoint.has(own) && checkpoint.has(usual) ? usual : own;
+}
+
+} // namespace
 
 at::Tensor WeightReader::tensor(const std::string& name, const Shape& shape) const {
     at::Tensor values = checkpoint.read(name, shape).to(placement.device, at::kFloat);
@@ -16,10 +27,14 @@ at::Tensor WeightReader::tensor(const std::string& name, const Shape& shape) con
     return values;
 }
 
-NormWeights WeightReader::norm(const std::string& name) const {
-    NormWeights weights{.gain = tensor(name + ".weight", {spec.hidden})};
+NormWeights WeightReader::norm(const std::string& name, int width) const {
+    const Shape shape{width > 0 ? width : spec.hidden};
+    NormWeights weights{.gain = tensor(name + ".weight", shape)};
+    if (spec.normWeightOffset != 0) {
+        weights.gain.add_(spec.normWeightOffset);
+    }
     if (spec.norm == NormKind::Layer) {
-        weights.bias = tensor(name + ".bias", {spec.hidden});
+        weights.bias = tensor(name + ".bias", shape);
     }
     return weights;
 }
@@ -67,22 +82,28 @@ BlockWeights WeightReader::block(int layer) const {
     const WeightNames& names = spec.names;
     const std::string stem = concat(names.blocks, layer, ".");
     const std::int64_t width = spec.grid.width;
+    const auto ifNamed = [&](const std::string& name, int size) {
+        return name.empty() ? std::nullopt : std::optional(norm(stem + name, size));
+    };
     return {
         norm(stem + names.attentionNorm),
-        linear(stem, names.queryKeyValue, (spec.grid.heads + 2 * spec.keyValueHeads) * width,
-               spec.hidden, spec.attentionBias),
-        linear(stem, {names.attentionOutput}, spec.hidden, spec.grid.heads * width,
+        linear(stem, names.queryKeyValue, queryKeyValueWidth(spec), spec.hidden,
                spec.attentionBias),
+        linear(stem, {names.attentionOutput}, spec.hidden, spec.grid.heads * width,
+               spec.attentionBias && !spec.plainAttentionOutput),
         norm(stem + names.mlpNorm),
-        linear(stem, names.mlpInput, spec.mlpWidth * std::ssize(names.mlpInput), spec.hidden,
-               spec.mlpBias),
+        linear(stem, names.mlpInput, mlpInputWidth(spec), spec.hidden, spec.mlpBias),
         linear(stem, {names.mlpOutput}, spec.hidden, spec.mlpWidth, spec.mlpBias),
+        ifNamed(names.queryNorm, spec.grid.width),
+        ifNamed(names.keyNorm, spec.grid.width),
+        ifNamed(names.attentionOutputNorm, spec.hidden),
+        ifNamed(names.mlpOutputNorm, spec.hidden),
     };
 }
 
 at::Tensor WeightReader::tokens() const {
     const std::string tokensName = spec.names.tokens + ".weight";
-    const std::string headName = spec.names.outputHead + ".weight";
+    const std::string headName = outputHeadName(spec, checkpoint);
     // Of two tied tables a checkpoint may hold either, or both.
     const bool headOnly =
         spec.tiedEmbeddings && !checkpoint.has(tokensName) && checkpoint.has(headName);
@@ -94,7 +115,7 @@ at::Tensor WeightReader::tokens() const {
 
 Linear WeightReader::outputHead(const at::Tensor& tokens,
                                 const std::optional<at::Tensor>& bias) const {
-    const std::string name = spec.names.outputHead + ".weight";
+    const std::string name = outputHeadName(spec, checkpoint);
     const Placement exact = placement.forOutputHead();
     if (!spec.tiedEmbeddings && placement.trainable) {
         return {tensor(name, tokens.sizes().vec()), bias, exact};

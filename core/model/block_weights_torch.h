@@ -16,6 +16,11 @@ struct BlockWeights {
     NormWeights mlpNorm;
     Linear mlpInput;
     Linear mlpOutput;
+    /// Only some decoders have these.
+    std::optional<NormWeights> queryNorm;
+    std::optional<NormWeights> keyNorm;
+    std::optional<NormWeights> attentionOutputNorm;
+    std::optional<NormWeights> mlpOutputNorm;
 };
 
 /// What training changes in a model.
@@ -36,7 +41,8 @@ struct WeightReader {
 
     /// In float32, on the device.
     at::Tensor tensor(const std::string& name, const Shape& shape) const;
-    NormWeights norm(const std::string& name) const;
+    /// Its gain includes the spec's offset. A width of 0 stands for the hidden size.
+    NormWeights norm(const std::string& name, int width = 0) const;
     /// The named matrices, joined into one of shape [out, in].
     Linear linear(const std::string& stem, const std::vector<std::string>& names, std::int64_t out,
                   std::int64_t in, bool hasBias) const;

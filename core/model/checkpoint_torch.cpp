@@ -7,6 +7,7 @@
 #include <ATen/ops/empty.h>
 
 #include <algorithm>
+#include <array>
 
 namespace headway {
 namespace {
@@ -26,6 +27,27 @@ std::string plainName(std::string name, const std::string& prefix) {
     return name;
 }
 
+/// Names the cause of a tensor that is not as expected, where config.json has kept quiet about it.
+void refuseOtherLayouts(const std::map<std::string, StoredTensor>& tensors, const Path& folder) {
+    constexpr std::array marks{
+        std::pair(".experts.", "are a mixture of experts"),
+        std::pair(".qweight", "are quantised with GPTQ or AWQ"),
+        std::pair(".SCB", "are quantised with bitsandbytes"),
+        std::pair(".absmax", "are quantised with bitsandbytes"),
+        std::pair(".lora_A", "hold a LoRA adapter that has not been merged"),
+        std::pair(" F8_", "are quantised to FP8"),
+    };
+    for (const auto& [mark, kind] : marks) {
+        for (const auto& [name, tensor] : tensors) {
+            if ((name + " " + tensor.dtype).find(mark) != std::string::npos) {
+                throw InputError(concat("The weights in ", folder.string(), " ", kind, " (\"", name,
+                                        "\"), which Headway does not load."),
+                                 "Use a whole, dense model in F32, F16 or BF16.");
+            }
+        }
+    }
+}
+
 } // namespace
 
 Checkpoint::Checkpoint(const std::vector<Path>& files, const std::string& prefix) {
@@ -42,6 +64,9 @@ Checkpoint::Checkpoint(const std::vector<Path>& files, const std::string& prefix
 
 at::Tensor Checkpoint::read(const std::string& name, const Shape& shape) {
     const std::string remedy = "Check that config.json and the weights belong to one model.";
+    if (!has(name) || !types.contains(m_tensors.at(name).dtype)) {
+        refuseOtherLayouts(m_tensors, m_folder);
+    }
     if (!has(name)) {
         throw InputError(concat("The weights in ", m_folder.string(), " lack \"", name, "\"."),
                          remedy);

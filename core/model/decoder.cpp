@@ -11,8 +11,38 @@
 namespace headway {
 namespace {
 
+at::Tensor normaliseIf(const at::Tensor& x, const std::optional<NormWeights>& weights,
+                       const ModelSpec& spec) {
+    return weights ? normalise(x, *weights, spec) : x;
+}
+
+/// [N, D] to [N, H + 2·key-value heads, d]: the queries, then the keys, then the values.
+at::Tensor queriesKeysValues(const at::Tensor& x, const BlockWeights& block,
+                             const ModelSpec& spec) {
+    const int heads = spec.grid.heads;
+    const int keyValueHeads = spec.keyValueHeads;
+    const int width = spec.grid.width;
+    const at::Tensor joined = block.queryKeyValue(normalise(x, block.attentionNorm, spec));
+    at::Tensor parts =
+        (spec.names.interleaved ? joined.view({-1, heads, 3, width}).transpose(1, 2).contiguous()
+                                : joined)
+            .view({-1, heads + 2 * keyValueHeads, width});
+    if (!block.queryNorm && !block.keyNorm) {
+        return parts;
+    }
+    const auto normalised = [&](int first, int count, const std::optional<NormWeights>& weights) {
+        const at::Tensor rows = parts.narrow(1, first, count).contiguous().view({-1, width});
+        return normaliseIf(rows, weights, spec).view({-1, count, width});
+    };
+    return at::cat({normalised(0, heads, block.queryNorm),
+                    normalised(heads, keyValueHeads, block.keyNorm),
+                    parts.narrow(1, heads + keyValueHeads, keyValueHeads)},
+                   1);
+}
+
 at::Tensor mlp(const at::Tensor& x, const BlockWeights& block, const ModelSpec& spec) {
-    return block.mlpOutput(activate(block.mlpInput(normalise(x, block.mlpNorm, spec)), spec));
+    const at::Tensor active = activate(block.mlpInput(normalise(x, block.mlpNorm, spec)), spec);
+    return normaliseIf(block.mlpOutput(active), block.mlpOutputNorm, spec);
 }
 
 /// The rows of a pass that share one shift.
@@ -63,7 +93,7 @@ struct PassPlan {
 
 /// The log-probability of each row's targets, given the rows' final states [n, D].
 at::Tensor logProbabilitiesOf(const std::vector<const TokenIds*>& targets, const at::Tensor& states,
-                              const Linear& outputHead) {
+                              const Linear& outputHead, float cap) {
     // A few rows at a time, whose logits fit in memory that the allocator keeps at hand.
     constexpr std::int64_t mostRows = 144;
     const std::int64_t count = states.size(0);
@@ -72,7 +102,7 @@ at::Tensor logProbabilitiesOf(const std::vector<const TokenIds*>& targets, const
     for (std::int64_t block = 0; block < blocks; ++block) {
         const std::int64_t begin = count * block / blocks;
         const std::int64_t end = count * (block + 1) / blocks;
-        at::Tensor table = outputHead(states.slice(0, begin, end));
+        at::Tensor table = softCap(outputHead(states.slice(0, begin, end)), cap);
         table = table.requires_grad() ? table.log_softmax(1) : at::log_softmax_out(table, table, 1);
         std::vector<std::int64_t> cells;
         for (std::int64_t row = begin; row < end; ++row) {
@@ -113,6 +143,9 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
 
     // The residual stream, [N, D].
     at::Tensor x = tokens.index_select(0, indexTensor(plan.ids, device)).to(at::kFloat);
+    if (spec.embeddingScale != 1) {
+        x.mul_(spec.embeddingScale);
+    }
     if (positions.defined()) {
         x.add_(positions.index_select(0, attention.positions()));
     }
@@ -121,8 +154,7 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
     for (int layer = 0; layer < grid.layers; ++layer) {
         const BlockWeights& block = blocks[layer];
         // [N, H·d]: what ITI reads and shifts.
-        at::Tensor heads =
-            attention(layer, block.queryKeyValue(normalise(x, block.attentionNorm, spec)));
+        at::Tensor heads = attention(layer, queriesKeysValues(x, block, spec));
         for (const auto& [rows, shift] : plan.shifts) {
             heads.index_add_(0, rows, shift[layer].expand({rows.size(0), -1}));
         }
@@ -138,8 +170,9 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
             heads = heads.index_select(0, outputRows);
         }
         // Into the new tensor, since autograd needs x as it was.
-        x = block.attentionOutput(heads).add_(x);
-        x = mlp(x, block, spec).add_(x);
+        const at::Tensor attended =
+            normaliseIf(block.attentionOutput(heads), block.attentionOutputNorm, spec).add_(x);
+        x = mlp(spec.parallelBlocks ? x : attended, block, spec).add_(attended);
     }
 
     PassTensors result;
@@ -150,14 +183,14 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
         result.heads = at::stack(headsByLayer, 1).view({-1, grid.layers, grid.heads, grid.width});
     }
     if (!plan.logitRows.empty()) {
-        result.logits = outputHead(finalStates(plan.logitRows));
+        result.logits = softCap(outputHead(finalStates(plan.logitRows)), spec.logitCap);
     }
     if (!plan.hiddenRows.empty()) {
         result.hidden = finalStates(plan.hiddenRows);
     }
     if (!plan.targetRows.empty()) {
-        result.logProbabilities =
-            logProbabilitiesOf(plan.targets, finalStates(plan.targetRows), outputHead);
+        result.logProbabilities = logProbabilitiesOf(plan.targets, finalStates(plan.targetRows),
+                                                     outputHead, spec.logitCap);
     }
     return result;
 }

@@ -4,8 +4,10 @@
 #include "core/base/fingerprint.h"
 #include "core/base/format.h"
 #include "core/base/json.h"
+#include "core/hub/other_formats.h"
 #include "core/hub/tokenizer_files.h"
 #include "core/model/encoder_weights_torch.h"
+#include "core/model/memory_need.h"
 #include "core/model/model_text.h"
 
 #include <ATen/ops/cat.h>
@@ -104,13 +106,13 @@ TokenId EncoderModel::requireMaskedHead(const std::string& purpose) const {
 
 bool isEncoder(const ModelChoice& choice, const Progress& progress) {
     const ModelFiles files = ModelFiles::open(choice.name, choice.revision, progress);
-    return readSpec(files.fetch("config.json", progress), files.name()).encoder.has_value();
+    return readSpec(fetchConfig(files, progress), files.name()).encoder.has_value();
 }
 
 EncoderModelPtr loadEncoder(const ModelChoice& choice, const Progress& progress) {
     useThreads(choice.compute.threads);
     const ModelFiles files = ModelFiles::open(choice.name, choice.revision, progress);
-    const Path config = files.fetch("config.json", progress);
+    const Path config = fetchConfig(files, progress);
     const ModelSpec spec = readSpec(config, files.name());
     if (!spec.encoder) {
         throw InputError(concat(choice.name, " is a decoder, and this needs an encoder."),
@@ -122,8 +124,9 @@ EncoderModelPtr loadEncoder(const ModelChoice& choice, const Progress& progress)
     // A model trained from this one needs it, perhaps with no network by then.
     files.fetchIfPresent("tokenizer_config.json", progress);
 
-    Checkpoint checkpoint(files.fetchWeights(progress), spec.names.prefix);
-    Encoder encoder = readEncoder(spec, checkpoint, choice.compute, true, progress);
+    const Progress loading = requireMemory(config, choice, progress);
+    Checkpoint checkpoint(files.fetchWeights(loading), spec.names.prefix);
+    Encoder encoder = readEncoder(spec, checkpoint, choice.compute, true, loading);
     Fingerprint fingerprint;
     fingerprint.add(readFile(config));
     for (const Path& file : tokenizerFiles) {

@@ -6,6 +6,7 @@
 #include "core/hub/model_files.h"
 #include "core/model/adamw_torch.h"
 #include "core/model/decoder_weights_torch.h"
+#include "core/model/model_size.h"
 
 #include <c10/core/GradMode.h>
 
@@ -38,12 +39,10 @@ FineTuner::FineTuner(const LanguageModel& model, const Progress& progress) : m_m
 FineTuner::~FineTuner() = default;
 
 std::int64_t FineTuner::bytesNeeded(const ModelSpec& spec) {
-    const std::int64_t attention =
-        2 * std::int64_t{spec.grid.width} * (spec.grid.heads + spec.keyValueHeads);
-    const std::int64_t mlp = spec.mlpWidth * (std::ssize(spec.names.mlpInput) + 1);
-    const std::int64_t tables = std::int64_t{spec.vocabulary} * (spec.tiedEmbeddings ? 1 : 2);
-    return 4 * std::int64_t{sizeof(float)} * spec.hidden *
-           (spec.grid.layers * (attention + mlp) + tables);
+    const std::int64_t tables =
+        std::int64_t{spec.vocabulary} * spec.hidden * (spec.tiedEmbeddings ? 1 : 2);
+    return 4 * std::int64_t{sizeof(float)} *
+           (static_cast<std::int64_t>(blockElements(spec)) + tables);
 }
 
 double FineTuner::step(const std::vector<Continuation>& texts, double learningRate) {

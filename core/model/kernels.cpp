@@ -56,11 +56,14 @@ float dot(const float* a, const float* b, int size) {
 } // namespace
 
 HEADWAY_WIDE_SIMD float attend(const float* query, const HeadMemory& memory,
-                               std::span<const Slot> path, float scale, float* weights,
-                               float* out) {
+                               std::span<const Slot> path, float scale, float* weights, float* out,
+                               float cap) {
     const int width = memory.width;
     for (std::size_t t = 0; t < path.size(); ++t) {
         weights[t] = scale * dot(query, memory.keys + path[t] * memory.stride, width);
+    }
+    for (std::size_t t = 0; cap > 0 && t < path.size(); ++t) {
+        weights[t] = cap * std::tanh(weights[t] / cap);
     }
     const float largest = *std::max_element(weights, weights + path.size());
     float total = 0;

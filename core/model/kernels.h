@@ -18,8 +18,9 @@ struct HeadMemory {
 
 /// out = softmax(scale · q·Kᵀ)·V over the slots of `path`. `weights` is scratch space for as many.
 /// Returns log Σ exp(scale · q·k), by which attention over two sets of slots can be merged.
+/// With a `cap`, each score s becomes cap·tanh(s / cap).
 float attend(const float* query, const HeadMemory& memory, std::span<const Slot> path, float scale,
-             float* weights, float* out);
+             float* weights, float* out, float cap = 0);
 
 /// linear·x + cubic·x³
 struct SigmoidArgument {

@@ -4,7 +4,9 @@
 #include "core/base/fingerprint.h"
 #include "core/base/format.h"
 #include "core/base/json.h"
+#include "core/hub/other_formats.h"
 #include "core/hub/tokenizer_files.h"
+#include "core/model/memory_need.h"
 #include "core/model/model_text.h"
 
 #include <algorithm>
@@ -52,7 +54,7 @@ std::shared_ptr<const LanguageModel> loadModel(const ModelChoice& choice,
                                                const Progress& progress) {
     useThreads(choice.compute.threads);
     const ModelFiles files = ModelFiles::open(choice.name, choice.revision, progress);
-    const Path config = files.fetch("config.json", progress);
+    const Path config = fetchConfig(files, progress);
     const ModelSpec spec = readSpec(config, files.name());
     if (spec.encoder) {
         throw InputError(
@@ -61,11 +63,13 @@ std::shared_ptr<const LanguageModel> loadModel(const ModelChoice& choice,
     }
     const std::vector<Path> tokenizerFiles = fetchTokenizer(files, progress);
     Tokenizer tokenizer = Tokenizer::load(tokenizerFiles.front());
-    const auto generationConfig = files.fetchIfPresent("generation_config.json", progress);
+    TokenIds stopTokens =
+        readStopTokens({files.fetchIfPresent("generation_config.json", progress), config});
     files.fetchIfPresent("tokenizer_config.json", progress);
     files.fetchIfPresent("chat_template.jinja", progress);
 
-    Decoder decoder(spec, files.fetchWeights(progress), choice.compute, progress);
+    const Progress loading = requireMemory(config, choice, progress);
+    Decoder decoder(spec, files.fetchWeights(loading), choice.compute, loading);
     Fingerprint fingerprint;
     fingerprint.add(readFile(config));
     for (const Path& file : tokenizerFiles) {
@@ -78,7 +82,7 @@ std::shared_ptr<const LanguageModel> loadModel(const ModelChoice& choice,
         .tokenizer = std::move(tokenizer),
         .decoder = std::move(decoder),
         .chatTemplate = ChatTemplate::load(files.folder()),
-        .stopTokens = readStopTokens({generationConfig, config}),
+        .stopTokens = std::move(stopTokens),
     });
 }
 

@@ -59,15 +59,23 @@ at::Tensor activate(const at::Tensor& x, Activation activation) {
 }
 
 at::Tensor normalise(const at::Tensor& x, const NormWeights& weights, const ModelSpec& spec) {
+    const std::int64_t width = weights.gain.size(0);
     if (spec.norm == NormKind::Layer) {
-        return at::layer_norm(x, {spec.hidden}, weights.gain, weights.bias, spec.normEpsilon);
+        return at::layer_norm(x, {width}, weights.gain, weights.bias, spec.normEpsilon);
     }
     if (!kernelsServe(x)) {
-        return at::rms_norm(x, {spec.hidden}, weights.gain, spec.normEpsilon);
+        return at::rms_norm(x, {width}, weights.gain, spec.normEpsilon);
     }
-    const std::span gain(weights.gain.const_data_ptr<float>(), spec.hidden);
-    return mapRows(x, spec.hidden,
+    const std::span gain(weights.gain.const_data_ptr<float>(), width);
+    return mapRows(x, width,
                    [&](const float* in, float* out) { rmsNorm(in, gain, spec.normEpsilon, out); });
+}
+
+at::Tensor softCap(const at::Tensor& x, float cap) {
+    if (cap == 0) {
+        return x;
+    }
+    return x.requires_grad() ? x.div(cap).tanh().mul(cap) : x.div_(cap).tanh_().mul_(cap);
 }
 
 at::Tensor activate(const at::Tensor& x, const ModelSpec& spec) {

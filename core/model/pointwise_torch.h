@@ -15,8 +15,11 @@ struct NormWeights {
     std::optional<at::Tensor> bias;
 };
 
-/// [N, D] to [N, D].
+/// [N, D] to [N, D], where D is the length of the gain.
 at::Tensor normalise(const at::Tensor& x, const NormWeights& weights, const ModelSpec& spec);
+
+/// cap·tanh(x / cap), or x for a cap of 0. It may change x.
+at::Tensor softCap(const at::Tensor& x, float cap);
 
 at::Tensor activate(const at::Tensor& x, Activation activation);
 

@@ -1,6 +1,7 @@
 #include "core/model/stored_tensor.h"
 
 #include "core/base/format.h"
+#include "core/hub/other_formats.h"
 #include "core/model/safetensors.h"
 #include "core/model/state_dict.h"
 
@@ -64,10 +65,7 @@ std::ifstream openWeights(const Path& file) {
     if (!in.read(start.data(), start.size())) {
         throw truncatedWeights(file, in.gcount(), start.size());
     }
-    if (std::string_view(start.data(), start.size()) == "version ") {
-        throw InputError(concat(file.string(), " is a Git LFS pointer, not the weights."),
-                         "Run `git lfs pull` in its folder, or load the model by its hub name.");
-    }
+    refuseLfsPointer(file);
     in.seekg(0);
     return in;
 }

@@ -54,6 +54,7 @@ std::string tinyModel(const std::string& name) {
 std::shared_ptr<const LanguageModel> referenceModel(const std::string& name) {
     static std::map<std::string, std::shared_ptr<const LanguageModel>> loaded;
     static const std::map<std::string, std::string> real{{"real-gpt2", "openai-community/gpt2"},
+                                                         {"real-pythia", "EleutherAI/pythia-70m"},
                                                          {"real-smollm2", defaultModel}};
     if (!loaded[name]) {
         loaded[name] = loadModel({real.contains(name) ? real.at(name) : tinyModel(name)}, {});

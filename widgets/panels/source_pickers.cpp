@@ -1,6 +1,7 @@
 #include "widgets/panels/source_pickers.h"
 
 #include "core/base/format.h"
+#include "core/model/memory_need.h"
 #include "core/model/spec.h"
 #include "widgets/controls/rows.h"
 #include "widgets/panels/trained_models.h"
@@ -51,8 +52,8 @@ void addRow(QComboBox& box, const QStringList& cells, const QString& tooltip) {
 
 ModelPicker::ModelPicker() {
     named(this, tr("Model"),
-          tr("A Hugging Face name or a folder, of the GPT-2, Llama, BERT, RoBERTa or DistilBERT "
-             "family. It is downloaded when you probe it."));
+          tr("A Hugging Face name or a folder, of the GPT-2, Llama, Mistral, Qwen, Gemma 2, Phi-3, "
+             "GPT-NeoX, BERT, RoBERTa or DistilBERT family. It is downloaded when you probe it."));
     setEditable(true);
     setInsertPolicy(NoInsert);
     // Completion would turn "…/gpt2" into "…/gpt2-large".
@@ -67,9 +68,12 @@ void ModelPicker::setModels(const std::vector<ModelListing>& models) {
     clear();
     for (const ModelListing& listing : models) {
         const bool downloaded = listing.cached && !Path(listing.name).is_absolute();
+        const auto need = memoryNeedOnDisk(listing.name, Precision::Float32);
         addRow(*this,
                {qt(listing.name), qt(byteSize(listing.bytes)),
-                downloaded ? tr("downloaded") : QString(), qt(listing.note)},
+                downloaded ? tr("downloaded") : QString(),
+                need ? tr("%1 of memory").arg(qt(byteSize(need->total))) : QString(),
+                qt(listing.note)},
                qt(listing.note.empty() ? listing.name : listing.note));
     }
     setCurrentIndex(findText(typed));
@@ -81,13 +85,20 @@ std::string ModelPicker::modelName() const {
 }
 
 QString ModelPicker::availability() const {
+    QStringList facts;
     for (const ModelListing& listing : m_models) {
         if (listing.name == modelName() && !Path(listing.name).is_absolute()) {
-            return listing.cached ? tr("already downloaded")
-                                  : tr("a download of %1").arg(qt(byteSize(listing.bytes)));
+            facts.append(listing.cached ? tr("already downloaded")
+                                        : tr("a download of %1").arg(qt(byteSize(listing.bytes))));
         }
     }
-    return {};
+    const auto full = memoryNeedOnDisk(modelName(), Precision::Float32);
+    const auto halved = memoryNeedOnDisk(modelName(), Precision::BFloat16);
+    if (full && halved) {
+        facts.append(tr("needs about %1 of memory (%2 in bfloat16)")
+                         .arg(qt(byteSize(full->total)), qt(byteSize(halved->total))));
+    }
+    return facts.join(", ");
 }
 
 void ModelPicker::chooseFolder() {

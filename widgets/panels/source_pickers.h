@@ -19,7 +19,7 @@ public:
 
     void setModels(const std::vector<ModelListing>& models);
     std::string modelName() const;
-    /// "a download of 269 MB", "already downloaded", or nothing for a model that is not listed.
+    /// What is known of "a download of 269 MB" or "already downloaded", and the memory needed.
     QString availability() const;
     /// Asks the user for one.
     void chooseFolder();

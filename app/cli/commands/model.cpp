@@ -2,23 +2,62 @@
 
 #include "app/cli/common_flags.h"
 #include "core/base/format.h"
+#include "core/base/memory.h"
 #include "core/data/table.h"
 #include "core/hub/model_list.h"
+#include "core/hub/other_formats.h"
 #include "core/model/language_model.h"
+#include "core/model/memory_need.h"
 #include "sessions/exporting.h"
 
 namespace headway::cli {
+namespace {
 
-Report modelsCommand(Context& /*context*/) {
+Report memoryCommand(Context& context) {
+    context.openSession(IfMissing::Refuse);
+    const ModelChoice choice = context.model();
+    const ModelFiles files = ModelFiles::open(choice.name, choice.revision, context.progress());
+    const Path config = fetchConfig(files, context.progress());
+    const std::int64_t free = availableMemory();
+    // How much a GPU has free is not known.
+    const bool judged = choice.compute.device == "cpu";
+
+    Json byPrecision;
+    std::vector<std::vector<std::string>> rows{
+        {"Precision", "Weights", "Needed", judged ? "Fits" : ""}};
+    for (const std::string& name : allNames<Precision>()) {
+        const MemoryNeed need = memoryNeed(config, files.name(), parseName<Precision>(name));
+        const bool fits = need.total <= free;
+        byPrecision[name] = {{"weights", need.weights},
+                             {"needed", need.total},
+                             {"fits", judged ? Json(fits) : Json()}};
+        const char* verdict = fits ? "yes" : "no";
+        rows.push_back({name, byteSize(need.weights), byteSize(need.total), judged ? verdict : ""});
+    }
+    Json json = byPrecision[nameOf(choice.compute.precision)];
+    json.update({{"model", files.name()},
+                 {"dtype", nameOf(choice.compute.precision)},
+                 {"free", judged ? Json(free) : Json()},
+                 {"by_dtype", byPrecision}});
+    return {json, concat(oneLine(files.name()),
+                         judged ? concat(", with ", byteSize(free), " of memory free") : "", "\n",
+                         alignColumns(rows))};
+}
+
+} // namespace
+
+Report modelsCommand(Context& context) {
     Json json;
-    std::vector<std::vector<std::string>> rows{{"Model", "Size", "Downloaded", ""}};
+    std::vector<std::vector<std::string>> rows{{"Model", "Size", "Memory", "Downloaded", ""}};
     for (const ModelListing& model : listModels(supportedFamilies())) {
+        const auto need = memoryNeedOnDisk(model.name, context.options.compute.precision);
         json["models"].push_back({{"name", model.name},
                                   {"bytes", model.bytes},
+                                  {"memory", need ? Json(need->total) : Json()},
                                   {"cached", model.cached},
                                   {"note", model.note}});
-        rows.push_back(
-            {model.name, byteSize(model.bytes), model.cached ? "yes" : "no", model.note});
+        rows.push_back({model.name, byteSize(model.bytes), need ? byteSize(need->total) : "",
+                        model.cached ? "yes" : "no", model.note});
     }
     return {json, alignColumns(rows)};
 }
@@ -65,6 +104,8 @@ void addModelCommands(CommandLine& line) {
         .add("--data", options.data, "A JSONL file of {\"text\": …} rows")
         .required();
     line.add("models", "List suggested and downloaded models", modelsCommand, Uses::Nothing);
+    line.add("memory", "Show the memory that a model needs, without loading it", memoryCommand,
+             Uses::Session | Uses::Model | Uses::Running);
 }
 
 } // namespace headway::cli

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 
+#include <algorithm>
 #include <map>
 
 namespace headway {
@@ -12,6 +13,10 @@ Config::Config(Json values, std::string modelName)
 
 bool Config::has(const std::string& key) const {
     return m_values.contains(key) && !m_values[key].is_null();
+}
+
+bool Config::isNull(const std::string& key) const {
+    return m_values.contains(key) && m_values[key].is_null();
 }
 
 int Config::size(const std::string& key, int fallback) const {
@@ -32,6 +37,37 @@ double Config::number(const std::string& key, double fallback) const {
         reject(key, "a number");
     }
     return has(key) ? m_values[key].get<double>() : fallback;
+}
+
+double Config::positive(const std::string& key, double fallback) const {
+    const double value = number(key, fallback);
+    if (value <= 0) {
+        reject(key, "above 0");
+    }
+    return value;
+}
+
+std::vector<double> Config::positives(const std::string& key, int count) const {
+    const Json list = has(key) ? m_values[key] : Json();
+    const auto fits = [](const Json& item) { return item.is_number() && item > 0; };
+    if (!list.is_array() || std::ssize(list) != count ||
+        !std::all_of(list.begin(), list.end(), fits)) {
+        reject(key, concat("a list of ", count, " numbers above 0"));
+    }
+    return list.get<std::vector<double>>();
+}
+
+std::vector<std::string> Config::texts(const std::string& key, int count) const {
+    if (!has(key)) {
+        return {};
+    }
+    const Json& list = m_values[key];
+    const auto fits = [](const Json& item) { return item.is_string(); };
+    if (!list.is_array() || std::ssize(list) != count ||
+        !std::all_of(list.begin(), list.end(), fits)) {
+        reject(key, concat("a list of ", count, " texts"));
+    }
+    return list.get<std::vector<std::string>>();
 }
 
 double Config::share(const std::string& key, double fallback) const {

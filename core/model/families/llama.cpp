@@ -2,81 +2,35 @@
 
 #include "core/base/format.h"
 
-#include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace headway {
-namespace {
 
-/// Llama 3.1 slows the rotations that are longer than its first context, keeps the short ones, and
-/// blends those between.
-double llama3Frequency(double frequency, const Config& rope) {
-    const double turns =
-        frequency * rope.size("original_max_position_embeddings") / (2 * std::numbers::pi);
-    const double low = rope.number("low_freq_factor", 1);
-    const double high = rope.number("high_freq_factor", 4);
-    const double kept = std::clamp((turns - low) / (high - low), 0.0, 1.0);
-    return frequency * (kept + (1 - kept) / rope.number("factor", 1));
-}
-
-std::vector<float> rotaryFrequencies(const Config& config, int width) {
-    const Config rope =
-        config.section(config.has("rope_scaling") ? "rope_scaling" : "rope_parameters");
-    const std::string type = rope.text("rope_type", rope.text("type", "default"));
-    if (type != "default" && type != "linear" && type != "llama3") {
-        config.refuse(concat("rope_type \"", type, "\""));
-    }
-    if (rope.number("partial_rotary_factor", config.number("partial_rotary_factor", 1)) != 1) {
-        config.refuse("partial_rotary_factor");
-    }
-    config.refuseIfSet("rope_interleaved");
-
-    const double base = rope.number("rope_theta", config.number("rope_theta", 10000));
-    std::vector<float> frequencies;
-    for (int i = 0; i < width; i += 2) {
-        // Rounded as transformers rounds it: late positions multiply the difference.
-        double frequency = 1 / std::pow(static_cast<float>(base),
-                                        static_cast<float>(i) / static_cast<float>(width));
-        if (type == "linear") {
-            frequency /= rope.number("factor", 1);
-        } else if (type == "llama3") {
-            frequency = llama3Frequency(frequency, rope);
-        }
-        frequencies.push_back(static_cast<float>(frequency));
-    }
-    return frequencies;
-}
-
-} // namespace
-
-// Fallbacks are those of transformers' LlamaConfig.
-ModelSpec llamaSpec(const Config& config) {
+ModelSpec llamaLikeSpec(const Config& config, const LlamaFallbacks& fallbacks) {
     ModelSpec spec;
     spec.hidden = config.size("hidden_size");
     spec.grid.layers = config.size("num_hidden_layers");
     spec.grid.heads = config.size("num_attention_heads");
-    spec.grid.width = config.size("head_dim", spec.hidden / spec.grid.heads);
-    spec.keyValueHeads = config.size("num_key_value_heads", spec.grid.heads);
+    spec.grid.width =
+        config.size("head_dim", fallbacks.width.value_or(spec.hidden / spec.grid.heads));
+    spec.keyValueHeads =
+        config.isNull("num_key_value_heads")
+            ? spec.grid.heads
+            : config.size("num_key_value_heads", fallbacks.keyValueHeads.value_or(spec.grid.heads));
     if (spec.grid.heads % spec.keyValueHeads != 0) {
         config.reject("num_attention_heads", "a multiple of num_key_value_heads");
     }
-    if (spec.grid.width % 2 != 0) {
-        config.reject("head_dim", "even");
-    }
     spec.mlpWidth = config.size("intermediate_size");
-    spec.vocabulary = config.size("vocab_size", 32000);
-    spec.context = config.size("max_position_embeddings", 2048);
+    spec.vocabulary = config.size("vocab_size", fallbacks.vocabulary);
+    spec.context = config.size("max_position_embeddings", fallbacks.context);
 
     spec.norm = NormKind::RootMeanSquare;
-    spec.normEpsilon = config.number("rms_norm_eps", 1e-6);
-    spec.activation = config.activation("hidden_act", "silu");
-    spec.attentionBias = config.flag("attention_bias", false);
-    spec.mlpBias = config.flag("mlp_bias", false);
-    spec.tiedEmbeddings = config.flag("tie_word_embeddings", false);
+    spec.normEpsilon = config.number("rms_norm_eps", fallbacks.normEpsilon);
+    spec.activation = config.activation(fallbacks.activationKey, fallbacks.activation);
+    spec.tiedEmbeddings = config.flag("tie_word_embeddings", fallbacks.tiedEmbeddings);
     spec.attentionScale.assign(spec.grid.layers,
                                static_cast<float>(1 / std::sqrt(spec.grid.width)));
-    spec.rotaryFrequencies = rotaryFrequencies(config, spec.grid.width);
+    readRotation(spec, config, fallbacks.rotation);
 
     spec.names = {.prefix = "model.",
                   .tokens = "embed_tokens",
@@ -89,6 +43,30 @@ ModelSpec llamaSpec(const Config& config) {
                   .mlpOutput = "mlp.down_proj",
                   .finalNorm = "norm",
                   .outputHead = "lm_head"};
+    return spec;
+}
+
+void readWindows(ModelSpec& spec, const Config& config, const std::function<bool(int)>& slides) {
+    if (config.isNull("sliding_window")) {
+        return;
+    }
+    const int window = config.size("sliding_window", 4096);
+    const std::vector<std::string> types = config.texts("layer_types", spec.grid.layers);
+    for (const std::string& type : types) {
+        if (type != "sliding_attention" && type != "full_attention") {
+            config.refuse(concat("the layer type \"", type, "\""));
+        }
+    }
+    for (int layer = 0; layer < spec.grid.layers; ++layer) {
+        const bool sliding = types.empty() ? slides(layer) : types[layer] == "sliding_attention";
+        spec.windows.push_back(sliding ? window : 0);
+    }
+}
+
+ModelSpec llamaSpec(const Config& config) {
+    ModelSpec spec = llamaLikeSpec(config, {});
+    spec.attentionBias = config.flag("attention_bias", false);
+    spec.mlpBias = config.flag("mlp_bias", false);
     return spec;
 }
 

@@ -24,7 +24,9 @@ class DecoderTest : public QObject {
 private slots:
     void agreesWithTransformers_data() {
         QTest::addColumn<QString>("name");
-        for (const char* name : {"gpt2", "llama", "llama-tied", "real-gpt2", "real-smollm2"}) {
+        for (const char* name :
+             {"gpt2", "llama", "llama-tied", "llama-1", "mistral", "qwen2", "qwen3", "gemma2",
+              "phi3", "gpt_neox", "real-gpt2", "real-smollm2", "real-pythia"}) {
             QTest::newRow(name) << name;
         }
     }
@@ -42,7 +44,8 @@ private slots:
         const PassResult result = readWhole(*model, ids);
         VERIFY_CLOSE(1e-4, result.logits.values, arrays.at("logits").values,
                      expected["logit_stride"]);
-        VERIFY_CLOSE(1e-4, result.heads.values, arrays.at("heads").values, expected["head_stride"]);
+        // In Pythia's late layers, transformers' own two ways to attend differ by 1.2e-3.
+        VERIFY_CLOSE(name == "real-pythia" ? 2e-3 : 1e-4, result.heads.values, arrays.at("heads").values, expected["head_stride"]);
     }
 
     void textLongerThanOnePassAgrees() {

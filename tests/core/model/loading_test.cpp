@@ -1,6 +1,8 @@
 #include "core/base/json.h"
 #include "core/base/random.h"
 #include "core/model/safetensors.h"
+#include "core/steer/side_by_side.h"
+#include "tests/core/model/model_copy.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
 #include "tests/support/references.h"
@@ -10,19 +12,7 @@ using namespace headway;
 
 namespace {
 
-/// A tiny model that a test may damage.
-struct ModelCopy : test::ScratchFolder {
-    explicit ModelCopy(const std::string& name) {
-        std::filesystem::copy(test::tinyModel(name), path());
-    }
-
-    void changeConfig(const Json& patch) const {
-        Json config = readJsonFile(path() / "config.json");
-        config.merge_patch(patch);
-        write("config.json", dumpJson(config));
-    }
-    std::shared_ptr<const LanguageModel> load() const { return loadModel({path().string()}, {}); }
-};
+using test::ModelCopy;
 
 std::string withHeader(const std::string& header, std::size_t dataBytes) {
     const std::uint64_t length = header.size();
@@ -147,8 +137,29 @@ private slots:
         const ModelCopy copy("gpt2");
         copy.write("generation_config.json", R"({"eos_token_id": [7, 9]})");
         QCOMPARE(copy.load()->stopTokens, TokenIds({7, 9}));
+        copy.changeConfig({{"eos_token_id", {3, 4}}});
+        copy.write("generation_config.json", R"({"eos_token_id": 0})");
+        QCOMPARE(copy.load()->stopTokens, TokenIds({0}));
+        for (const char* silent : {"{}", R"({"eos_token_id": null})", R"({"eos_token_id": []})"}) {
+            copy.write("generation_config.json", silent);
+            QCOMPARE(copy.load()->stopTokens, TokenIds({3, 4}));
+        }
         std::filesystem::remove(copy / "generation_config.json");
-        QCOMPARE(copy.load()->stopTokens, TokenIds({1}));
+        QCOMPARE(copy.load()->stopTokens, TokenIds({3, 4}));
+        copy.changeConfig({{"eos_token_id", nullptr}});
+        QVERIFY(copy.load()->stopTokens.empty());
+    }
+
+    void anyTokenOfTheListEndsAnAnswer() {
+        const Json expected = readJsonFile(test::fixture("models/phi3.json"))["answer"];
+        const auto unstopped = expected["baseline"].get<TokenIds>();
+        const ModelCopy copy("phi3");
+        copy.write("generation_config.json", dumpJson({{"eos_token_id", {1, unstopped[3]}}}));
+        SideBySide pair(copy.load(), {expected["prompt"].get<TokenIds>()}, {12}, {});
+        while (pair.running()) {
+            pair.step();
+        }
+        QCOMPARE(pair.answers().baseline.ids(), TokenIds(unstopped.begin(), unstopped.begin() + 4));
     }
 
     void absentDeviceIsRefused() {

@@ -61,7 +61,9 @@ private slots:
     void agreesWithHookedTransformers_data() {
         QTest::addColumn<QString>("name");
         QTest::addColumn<QString>("policy");
-        for (const char* name : {"gpt2", "llama", "llama-tied", "real-gpt2", "real-smollm2"}) {
+        for (const char* name :
+             {"gpt2", "llama", "llama-tied", "llama-1", "mistral", "qwen2", "qwen3", "gemma2",
+              "phi3", "gpt_neox", "real-gpt2", "real-smollm2", "real-pythia"}) {
             for (const char* policy : {"answer", "all", "reference"}) {
                 QTest::addRow("%s %s", name, policy) << name << policy;
             }
