@@ -3,11 +3,13 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/steer/side_by_side.h"
+#include "sessions/concepts.h"
 #include "sessions/failure.h"
 #include "sessions/probing.h"
 #include "sessions/request_json.h"
 #include "sessions/store/generations.h"
 #include "sessions/store/runs.h"
+#include "sessions/transcript.h"
 
 #include <utility>
 
@@ -22,36 +24,61 @@ struct Setup {
             return probes ? probedModel(workbench, *probes, request.model, progress)
                           : workbench.model(request.model, progress);
         };
+        const auto promptOf = [&](Side side) {
+            return makePrompt(*load(), dialogueOf(request.history, side, request.prompt),
+                              request.form, request.chat, request.steering.positions);
+        };
         // Whatever is wrong with the request shows before σ is measured.
-        prompt = makePrompt(*load(), request.prompt, request.form, request.steering.positions);
+        baselinePrompt = promptOf(Side::Baseline);
+        steeredPrompt = promptOf(Side::Steered);
         if (probes) {
             chosenHeads(request.steering, probes->result);
-            directions =
-                steeringDirections(workbench, *probes, request.model, request.steering.direction,
-                                   request.decoding.seed, progress);
         }
+        shiftOf = [&workbench, &request, &progress, run = probes](const Steering& steering) {
+            return wholeShift(workbench, run.get(), request.model, steering, request.decoding.seed,
+                              progress);
+        };
+        firstShift = shiftOf(request.steering);
         model = load();
     }
 
-    Array shift(const Steering& steering) const {
-        return probes ? steeringShift(steering, probes->result, directions) : Array();
+    /// As a run records it: off if there is nothing to steer along.
+    Steering resolved(const Steering& asked) const {
+        Steering steering = asked.resolvedFor(model->grid());
+        steering.enabled = steering.enabled && (probes || !steering.added.empty());
+        return steering;
     }
     double strength(const Steering& steering) const { return probes ? steering.strength() : 0; }
 
     ProbeRunPtr probes;
     std::shared_ptr<const LanguageModel> model;
-    Prompt prompt;
-    Directions directions;
+    Prompt baselinePrompt;
+    Prompt steeredPrompt;
+    std::function<Array(const Steering&)> shiftOf;
+    Array firstShift;
 };
 
 /// Hands a change of steering to the generator, and notes it in the run.
 void applyChange(Steering steering, const Setup& setup, SideBySide& generator, GenerationRun& run) {
-    steering = steering.resolvedFor(setup.model->grid());
+    steering = setup.resolved(steering);
     steering.direction = run.request.steering.direction;
     steering.positions = run.request.steering.positions;
     if (run.answers.steered.running() && steering != run.lastSteering()) {
-        generator.steer(setup.shift(steering), setup.strength(steering));
-        run.changes.push_back({static_cast<int>(run.answers.steered.tokens.size()), steering});
+        generator.steer(setup.shiftOf(steering), setup.strength(steering));
+        const auto position = static_cast<int>(run.answers.steered.tokens.size());
+        run.changes.push_back({position, steering});
+        if (position == 0) {
+            run.steeredPrompt.back().steered = generator.shifts();
+        }
+    }
+}
+
+void notePrompts(const Setup& setup, const SideBySide& generator, GenerationRun& run) {
+    run.baselinePrompt = spellTokens(setup.model->tokenizer, setup.baselinePrompt.ids);
+    run.steeredPrompt = spellTokens(setup.model->tokenizer, setup.steeredPrompt.ids);
+    const bool all = run.request.steering.positions == Positions::All;
+    for (FedToken& token : run.steeredPrompt) {
+        token.steered = generator.shifts() && (all || &token == &run.steeredPrompt.back());
     }
 }
 
@@ -78,12 +105,14 @@ bool writeAnswers(const Setup& setup, SideBySide& generator, GenerationRun& run,
 }
 
 std::string summarise(const GenerationRun& run, const ProbeRunPtr& probes) {
+    const std::size_t earlier = run.request.history.size();
+    const std::string prompt =
+        concat(earlier > 0 ? concat(", turn ", earlier + 1) : "", ": ", run.request.prompt);
     if (!run.lastSteering().enabled) {
-        return concat("Unsteered: ", run.request.prompt);
+        return "Unsteered" + prompt;
     }
-    return concat(run.changes.empty() ? "" : "Changed to ",
-                  describe(run.lastSteering(), probes->result), ", KL ",
-                  fixed(run.answers.meanKl(), 2), ": ", run.request.prompt);
+    return concat(run.changes.empty() ? "" : "Changed to ", describeSteering(run, probes), ", KL ",
+                  fixed(run.answers.meanKl(), 2), prompt);
 }
 
 } // namespace
@@ -118,21 +147,21 @@ GenerationRun generate(Workbench& workbench, const GenerateRequest& request,
     RunRecorder recorder(workbench.session(), RunKind::Generate);
     const Setup setup(workbench, request, progress);
     GenerationRun run{.request = request};
-    run.request.steering = request.steering.resolvedFor(setup.model->grid());
-    run.request.steering.enabled = request.steering.enabled && setup.probes;
+    run.request.steering = setup.resolved(request.steering);
     run.request.model = setup.model->choice;
     run.request.model.compute.threads = useThreads(request.model.compute.threads);
 
     std::unique_ptr<SideBySide> generator = workbench.takeGenerator();
-    if (!generator || !generator->serves(*setup.model, setup.prompt, request.decoding)) {
+    if (!generator || !generator->serves(*setup.model, setup.baselinePrompt, request.decoding)) {
         generator.reset();
-        generator =
-            std::make_unique<SideBySide>(setup.model, setup.prompt, request.decoding, progress);
+        generator = std::make_unique<SideBySide>(setup.model, setup.baselinePrompt,
+                                                 request.decoding, progress);
     }
     bool ended = false;
     try {
-        generator->restart(setup.shift(request.steering), setup.strength(request.steering),
+        generator->restart(setup.steeredPrompt, setup.firstShift, setup.strength(request.steering),
                            request.steering.positions, progress);
+        notePrompts(setup, *generator, run);
         ended = writeAnswers(setup, *generator, run, progress, hooks);
     } catch (const Cancelled&) {
         // It was thrown between steps, so the baseline is sound for the request that replaced this.

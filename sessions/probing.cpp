@@ -10,6 +10,7 @@
 #include "core/model/language_model.h"
 #include "core/steer/ccs.h"
 #include "sessions/failure.h"
+#include "sessions/probe_reading.h"
 #include "sessions/request_json.h"
 #include "sessions/store/activations.h"
 #include "sessions/store/probes.h"
@@ -22,37 +23,15 @@ namespace headway {
 namespace {
 
 constexpr std::size_t fewSelectRows = 50;
+constexpr std::int64_t rowsPerStep = 500;
 
-std::vector<std::string> textsOf(const Dataset& data) {
+std::vector<std::string> textsOf(const ProbeRun& run) {
     std::vector<std::string> texts;
-    texts.reserve(data.examples.size());
-    for (const Example& example : data.examples) {
-        texts.push_back(example.text);
+    texts.reserve(run.data.examples.size());
+    for (const Example& example : run.data.examples) {
+        texts.push_back(plainText(example, run.request.form));
     }
     return texts;
-}
-
-template <typename Model>
-std::vector<TokenIds> encodeExamples(const Model& model, const Dataset& data) {
-    std::vector<TokenIds> ids;
-    ids.reserve(data.examples.size());
-    for (const Example& example : data.examples) {
-        ids.push_back(
-            model.encode(example.text, concat("Text ", ids.size() + 1, " of ", data.title)));
-    }
-    return ids;
-}
-
-/// Only the last token is read, so a text that is too long loses its start.
-std::vector<TokenIds> encodeEndings(const LanguageModel& model,
-                                    const std::vector<std::string>& texts) {
-    std::vector<TokenIds> ids;
-    for (const std::string& text : texts) {
-        TokenIds& row = ids.emplace_back(model.tokenizer.encode(text));
-        row.erase(row.begin(),
-                  row.end() - std::min<std::int64_t>(std::ssize(row), model.context()));
-    }
-    return ids;
 }
 
 /// Something that the session need not hold is worth a warning at most.
@@ -67,15 +46,13 @@ void storeIfPossible(const Workbench& workbench, const std::string& what, const 
     }
 }
 
-/// The texts' activations from the session, or else from `capture`.
-Array cachedActivations(Workbench& workbench, const ProbeRun& run,
-                        const std::vector<std::string>& texts, const Progress& progress,
+/// The activations of `count` texts from the session, or else from `capture`.
+Array cachedActivations(Workbench& workbench, const ProbeRun& run, const std::string& key,
+                        std::int64_t count, const Progress& progress,
                         const std::function<Array()>& capture) {
     const HeadGrid& grid = run.result.grid;
-    const std::string key =
-        activationsKey(run.modelFingerprint, run.request.model.compute.precision, texts);
-    if (auto stored = loadActivations(workbench.database(), key,
-                                      {grid.count(), std::ssize(texts), grid.width})) {
+    if (auto stored =
+            loadActivations(workbench.database(), key, {grid.count(), count, grid.width})) {
         return std::move(*stored);
     }
     Array activations = capture();
@@ -108,6 +85,60 @@ ModelChoice inProbedPrecision(ModelChoice choice, const ProbeRun& run) {
     return choice;
 }
 
+std::string keyOf(const ProbeRun& run, const std::vector<std::string>& texts) {
+    return activationsKey(run.modelFingerprint, run.request.model.compute.precision, texts);
+}
+
+/// Texts for a decoder to read.
+struct Bank {
+    std::string stage;
+    std::int64_t count = 0;
+    std::function<PooledText(const ExampleFramer&, std::size_t)> frame;
+    /// Given where the texts alone settle what is read, so that a stored bank needs no model.
+    std::optional<std::string> key{};
+};
+
+Array readBank(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
+               const Bank& bank, const Progress& progress) {
+    std::shared_ptr<const LanguageModel> model;
+    std::vector<PooledText> texts;
+    const auto frame = [&] {
+        model = probedModel(workbench, run, inProbedPrecision(choice, run), progress);
+        const ExampleFramer framer(*model, run.request.form, run.request.chat);
+        for (std::int64_t row = 0; row < bank.count; ++row) {
+            if (row % rowsPerStep == rowsPerStep - 1) {
+                progress.step({"Tokenizing the texts", row, bank.count});
+            }
+            texts.push_back(bank.frame(framer, row));
+        }
+    };
+    if (!bank.key) {
+        frame();
+    }
+    const std::string key = bank.key
+                                ? *bank.key
+                                : pooledActivationsKey(run.modelFingerprint,
+                                                       run.request.model.compute.precision, texts);
+    return cachedActivations(workbench, run, key, bank.count, progress, [&] {
+        if (!model) {
+            frame();
+        }
+        return capturePooled(model->decoder, texts, bank.stage, progress);
+    });
+}
+
+void requireEncoderReading(const ProbeRequest& request) {
+    if (request.pooling == Pooling::Last) {
+        throw InputError(concat(request.model.name,
+                                " is an encoder, whose heads are read as means over the text."),
+                         "Choose mean pooling, or a decoder.");
+    }
+    if (request.form == PromptTemplate::Chat) {
+        throw InputError(concat(request.model.name, " is an encoder, which holds no chat."),
+                         "Use the template qa or none, or choose a decoder.");
+    }
+}
+
 /// Loads the model, and fills in what the run knows of it.
 void loadForProbing(Workbench& workbench, ProbeRun& run, const Progress& progress) {
     const ModelChoice asked = run.request.model;
@@ -119,6 +150,7 @@ void loadForProbing(Workbench& workbench, ProbeRun& run, const Progress& progres
     workbench.forgetFolderModel();
     run.ofEncoder = isEncoder(asked, progress);
     if (run.ofEncoder) {
+        requireEncoderReading(run.request);
         const auto model = workbench.encoder(asked, progress);
         describe(*model, model->spec().grid);
     } else {
@@ -131,8 +163,9 @@ void loadForProbing(Workbench& workbench, ProbeRun& run, const Progress& progres
 
 std::string summarise(const ProbeRun& run) {
     const HeadId best = run.result.best();
-    return concat(run.data.title, ": best head ", best.name(), ", ",
-                  percent(run.result.at(best).select.accuracy), " select, ",
+    const std::string reading = describeReading(run);
+    return concat(run.conceptName(), reading.empty() ? "" : " (" + reading + ")", ": best head ",
+                  best.name(), ", ", percent(run.result.at(best).select.accuracy), " select, ",
                   percent(run.result.at(best).test.accuracy), " test");
 }
 
@@ -192,6 +225,11 @@ std::shared_ptr<const LanguageModel> probedModel(Workbench& workbench, const Pro
     return sameAsProbed(run, choice, [&] { return workbench.model(choice, progress); });
 }
 
+EncoderModelPtr probedEncoder(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
+                              const Progress& progress) {
+    return sameAsProbed(run, choice, [&] { return workbench.encoder(choice, progress); });
+}
+
 void requireSteerable(const ProbeRun& run) {
     if (run.ofEncoder) {
         throw InputError(concat("Run ", run.id, " probed ", run.request.model.name,
@@ -206,17 +244,26 @@ std::vector<HeadId> steeredHeads(const Steering& steering, const ProbeRun& run) 
 
 Array probingActivations(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
                          const Progress& progress) {
-    return cachedActivations(workbench, run, textsOf(run.data), progress, [&] {
-        const std::string stage = "Reading activations";
-        const ModelChoice probed = inProbedPrecision(choice, run);
-        if (run.ofEncoder) {
+    const std::string stage = "Reading activations";
+    const auto count = std::ssize(run.data.examples);
+    if (run.ofEncoder) {
+        return cachedActivations(workbench, run, keyOf(run, textsOf(run)), count, progress, [&] {
             const auto model =
-                sameAsProbed(run, probed, [&] { return workbench.encoder(probed, progress); });
-            return meanHeads(model->encoder, encodeExamples(*model, run.data), stage, progress);
-        }
-        const auto model = probedModel(workbench, run, probed, progress);
-        return captureLastTokens(model->decoder, encodeExamples(*model, run.data), stage, progress);
-    });
+                probedEncoder(workbench, run, inProbedPrecision(choice, run), progress);
+            std::vector<TokenIds> ids(count);
+            for (std::int64_t row = 0; row < count; ++row) {
+                ids[row] = encodeRow(*model, run, row);
+            }
+            return meanHeads(model->encoder, ids, stage, progress);
+        });
+    }
+    Bank bank{stage, count, [&](const ExampleFramer& framer, std::size_t row) {
+                  return frameRow(framer, run, row);
+              }};
+    if (run.request.form != PromptTemplate::Chat && poolingOf(run) == Pooling::Last) {
+        bank.key = keyOf(run, textsOf(run));
+    }
+    return readBank(workbench, run, choice, bank, progress);
 }
 
 Directions steeringDirections(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
@@ -264,15 +311,22 @@ Directions fitDirections(Workbench& workbench, const ProbeRun& run, const ModelC
         directions.sigma = spreadAlong(directions.theta, probing, development);
         return directions;
     }
-    const auto texts = nextQuestionTexts(run.data, run.split, run.request.seed);
-    const Array bank = cachedActivations(workbench, run, texts, progress, [&] {
-        const auto model = probedModel(workbench, run, inProbedPrecision(choice, run), progress);
-        return captureLastTokens(model->decoder, encodeEndings(*model, texts),
-                                 "Measuring σ for steering", progress);
-    });
-    Rows all(texts.size());
+    const auto sample = sampleNextQuestions(run.data, run.split, run.request.seed);
+    Bank bank{"Measuring σ for steering", std::ssize(sample),
+              [&](const ExampleFramer& framer, std::size_t row) {
+                  return framer.atNextAnswer(sample[row]);
+              }};
+    if (run.request.form != PromptTemplate::Chat) {
+        std::vector<std::string> texts(sample.size());
+        std::ranges::transform(sample, texts.begin(), [&](const NextQuestion& next) {
+            return next.text(run.request.form);
+        });
+        bank.key = keyOf(run, texts);
+    }
+    Rows all(sample.size());
     std::iota(all.begin(), all.end(), 0);
-    directions.sigma = spreadAlong(directions.theta, bank, all);
+    directions.sigma =
+        spreadAlong(directions.theta, readBank(workbench, run, choice, bank, progress), all);
     directions.source = SigmaSource::NextQuestion;
     return directions;
 }

@@ -5,6 +5,7 @@
 #include "sessions/store/runs.h"
 #include "sessions/store/sweeps.h"
 #include "sessions/store/views.h"
+#include "sessions/transcript.h"
 
 #include <algorithm>
 
@@ -37,8 +38,16 @@ void show(Snapshot& snapshot, const GenerationRun& generation) {
     view.prompt = generation.request.prompt;
     view.form = generation.request.form;
     view.decoding = generation.request.decoding;
+    view.history = generation.request.history;
+    if (view.form == PromptTemplate::Chat) {
+        view.chat = generation.request.chat;
+    }
     if (generation.request.probeRun) {
         view.steering = generation.lastSteering();
+    } else if (!generation.lastSteering().added.empty()) {
+        // The probe run on show had no part in it.
+        view.steering = generation.lastSteering();
+        view.steering.alpha = 0;
     }
     snapshot.generation = generation;
 }
@@ -75,6 +84,7 @@ void turnTo(Snapshot& snapshot, Workbench& workbench, std::optional<RunId> probe
     }
     snapshot = {snapshot.file, snapshot.readOnly, snapshot.view, probes};
     snapshot.view.startOn(*probes);
+    startConversation(snapshot.view, *probes);
     Database& database = workbench.database();
     if (const auto id = latestSweep(database, probes->id)) {
         show(snapshot, loadSweep(database, *id));

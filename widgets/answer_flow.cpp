@@ -26,7 +26,9 @@ void AnswerFlow::ask() {
                                   view.prompt,
                                   view.form,
                                   view.decoding,
-                                  view.steering};
+                                  view.steering,
+                                  view.chat,
+                                  view.history};
 
     // A moving slider replaces the answer many times a second. Loading and σ are a job of their
     // own, so that they are not thrown away each time.
@@ -67,7 +69,8 @@ void AnswerFlow::stop() {
 
 void AnswerFlow::follow(const ViewState& before) {
     const ViewState& view = m_selection.view();
-    const bool sameSetup = view.form == before.form && view.decoding == before.decoding &&
+    const bool sameSetup = view.form == before.form && view.chat == before.chat &&
+                           view.decoding == before.decoding &&
                            view.steering.direction == before.steering.direction &&
                            view.steering.positions == before.steering.positions;
     if (sameSetup && view.steering == before.steering) {

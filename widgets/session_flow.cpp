@@ -4,6 +4,7 @@
 #include "sessions/exporting.h"
 #include "sessions/probing.h"
 #include "sessions/store/activations.h"
+#include "sessions/transcript.h"
 #include "widgets/qt_text.h"
 
 #include <QDateTime>
@@ -166,6 +167,7 @@ void SessionFlow::probe(const ProbeRequest& request) {
         post([this, run, file = workbench.session().path()] {
             ViewState view = m_selection.view();
             view.startOn(*run);
+            startConversation(view, *run);
             present({file, false, view, run});
         });
     };

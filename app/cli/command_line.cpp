@@ -1,6 +1,7 @@
 #include "app/cli/command_line.h"
 
 #include "app/cli/common_flags.h"
+#include "app/cli/repeated_text.h"
 #include "core/base/version.h"
 
 #include <CLI/CLI.hpp>
@@ -81,6 +82,13 @@ Flag Flags::addTarget(const std::string& names, Target target, const std::string
         return holdsFractions<T> ? option->check(finiteNumber()) : option;
     };
     return Flag(std::visit(declare, target));
+}
+
+template <>
+Flag Flags::add(const std::string& names, RepeatedText& target, const std::string& help) {
+    const auto take = [&target](const std::string& value) { target.values.push_back(value); };
+    return Flag(
+        m_app->add_option(names)->description(help)->type_name("TEXT")->take_all()->each(take));
 }
 
 Flag Flags::addSwitch(const std::string& names, bool& target, const std::string& help) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace headway {
@@ -29,32 +30,85 @@ void append(Array& whole, const Array& part) {
     whole.values.insert(whole.values.end(), part.values.begin(), part.values.end());
 }
 
+/// What was read of the text that a TokenTree keeps from its last run, and does not run again.
+struct HeldText {
+    std::span<const TokenId> ids;
+    std::map<std::int64_t, std::vector<float>> heads; ///< By position.
+
+    /// The first of the text's read positions that this cannot serve; its last at the latest.
+    std::int64_t firstMissing(const PooledText& text) const {
+        const std::int64_t shared = std::ranges::mismatch(ids, text.ids).in1 - ids.begin();
+        return *std::find_if(text.read.begin(), text.read.end() - 1,
+                             [&](std::int64_t t) { return t >= shared || !heads.contains(t); });
+    }
+};
+
+struct QueuedText {
+    std::vector<Slot> slots;
+    std::int64_t readFrom = 0; ///< Earlier positions come from the held text.
+};
+
 } // namespace
 
-Array captureLastTokens(const Decoder& decoder, const std::vector<TokenIds>& texts,
-                        const std::string& stage, const Progress& progress) {
+Array capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts,
+                    const std::string& stage, const Progress& progress) {
     const HeadGrid& grid = decoder.spec().grid;
     Array activations = Array::zeros({grid.count(), std::ssize(texts), grid.width});
     // In this order, texts that start alike follow each other.
     std::vector<std::int64_t> order(texts.size());
     std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(), [&](auto a, auto b) { return texts[a] < texts[b]; });
+    std::sort(order.begin(), order.end(),
+              [&](auto a, auto b) { return texts[a].ids < texts[b].ids; });
 
     TokenTree tree;
+    HeldText held;
     for (std::int64_t done = 0; done < std::ssize(order);) {
-        std::vector<Slot> ends;
+        std::vector<QueuedText> batch;
         for (auto next = done; next < std::ssize(order) && !tree.full(); ++next) {
-            const TokenIds& text = texts[order[next]];
-            ends.push_back(tree.add({text}, std::ssize(text) - 1).back());
-            tree.queued(ends.back()).readHeads = true;
+            const PooledText& text = texts[order[next]];
+            const std::int64_t from = held.firstMissing(text);
+            batch.push_back({tree.add({text.ids}, from), from});
+            for (const std::int64_t t : text.read) {
+                if (t >= from) {
+                    tree.queued(batch.back().slots[t]).readHeads = true;
+                }
+            }
         }
         const Readings readings = tree.run(decoder, progress, {stage, done, std::ssize(order)});
-        for (const Slot end : ends) {
-            storeRow(readings.heads(end), order[done++], activations);
-            tree.release(end);
+        HeldText last;
+        for (const QueuedText& queued : batch) {
+            const PooledText& text = texts[order[done]];
+            std::vector<float> mean(grid.count() * grid.width);
+            for (const std::int64_t t : text.read) {
+                const std::span<const float> heads = t < queued.readFrom
+                                                         ? std::span<const float>(held.heads.at(t))
+                                                         : readings.heads(queued.slots[t]);
+                std::transform(heads.begin(), heads.end(), mean.begin(), mean.begin(),
+                               std::plus<>());
+                if (&queued == &batch.back()) {
+                    last.ids = text.ids;
+                    last.heads[t].assign(heads.begin(), heads.end());
+                }
+            }
+            for (float& value : mean) {
+                value /= static_cast<float>(text.read.size());
+            }
+            storeRow(mean, order[done++], activations);
+            tree.release(queued.slots.back());
         }
+        held = std::move(last);
     }
     return activations;
+}
+
+Array captureLastTokens(const Decoder& decoder, const std::vector<TokenIds>& texts,
+                        const std::string& stage, const Progress& progress) {
+    std::vector<PooledText> pooled;
+    pooled.reserve(texts.size());
+    for (const TokenIds& ids : texts) {
+        pooled.push_back({ids, {std::ssize(ids) - 1}});
+    }
+    return capturePooled(decoder, pooled, stage, progress);
 }
 
 PassResult captureText(const Decoder& decoder, const TokenIds& text, const Array* shift,

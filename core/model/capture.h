@@ -9,8 +9,18 @@
 
 namespace headway {
 
-/// Every head's activation at the last token of each text, as [L·H, N, d]: a head's rows lie
+/// A text, and where its heads are read.
+struct PooledText {
+    TokenIds ids;
+    /// Positions in rising order; at least one.
+    std::vector<std::int64_t> read;
+};
+
+/// Every head's mean activation over each text's read tokens, as [L·H, N, d]: a head's rows lie
 /// together, the way probes read them. A prefix that texts share is computed once.
+Array capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts,
+                    const std::string& stage, const Progress& progress);
+/// The same, with each text read at its last token alone.
 Array captureLastTokens(const Decoder& decoder, const std::vector<TokenIds>& texts,
                         const std::string& stage, const Progress& progress);
 

@@ -1,6 +1,7 @@
 #include "core/steer/directions.h"
 
 #include "core/base/random.h"
+#include "core/steer/probe_texts.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,9 +10,6 @@
 
 namespace headway {
 namespace {
-
-/// Gives σ a standard error of about 5%.
-constexpr std::size_t nextQuestionSample = 200;
 
 double dot(std::span<const float> a, std::span<const float> b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus<>(),
@@ -65,25 +63,9 @@ std::vector<double> spreadAlong(const Array& theta, const Array& activations, co
 
 std::vector<std::string> nextQuestionTexts(const Dataset& data, const std::vector<Split>& split,
                                            std::uint64_t seed) {
-    Rows rows = rowsIn(split, {Split::Train, Split::Select});
-    // One entry for each question, however many answers it has.
-    std::vector<const std::string*> questions;
-    std::vector<bool> listed(data.groups.size());
-    for (const std::int64_t row : rows) {
-        const Example& example = data.examples[row];
-        if (!listed[example.group]) {
-            listed[example.group] = true;
-            questions.push_back(&example.question);
-        }
-    }
-
-    Random random(seed, "sigma texts");
-    random.shuffle(rows);
-    rows.resize(std::min(rows.size(), nextQuestionSample));
     std::vector<std::string> texts;
-    for (const std::int64_t row : rows) {
-        texts.push_back(data.examples[row].text +
-                        " Q: " + *questions[random.below(questions.size())]);
+    for (const NextQuestion& next : sampleNextQuestions(data, split, seed)) {
+        texts.push_back(next.text(PromptTemplate::Qa));
     }
     return texts;
 }

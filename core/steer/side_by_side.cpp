@@ -6,11 +6,19 @@
 #include <cmath>
 
 namespace headway {
+namespace {
+
+TokenId nextInput(const AnswerWriter& writer, const Prompt& prompt) {
+    return writer.chosen().empty() ? prompt.ids.back() : writer.chosen().back();
+}
+
+} // namespace
 
 SideBySide::SideBySide(std::shared_ptr<const LanguageModel> model, Prompt prompt,
                        const Decoding& decoding, const Progress& progress)
     : m_model(std::move(model)), m_prompt(std::move(prompt)), m_decoding(decoding),
-      m_baseline(*m_model, m_prompt, decoding.maxTokens), m_steered(m_baseline) {
+      m_steeredPrompt(m_prompt), m_baseline(*m_model, m_prompt, decoding.maxTokens),
+      m_steered(m_baseline) {
     if (decoding.maxTokens < 1) {
         throw InputError("An answer needs at least one token.", "Raise the maximum length.");
     }
@@ -18,8 +26,8 @@ SideBySide::SideBySide(std::shared_ptr<const LanguageModel> model, Prompt prompt
         throw InputError("The temperature is not a number of 0 or more.",
                          "Use 0 for greedy answers, or about 0.7 to sample.");
     }
-    m_promptEnd = readPrompt(nullptr, progress);
-    m_shifted.slot = m_unshifted.slot = m_promptEnd;
+    m_promptEnd = readPrompt(m_prompt, {}, nullptr, m_promptSlots, progress);
+    m_shifted.slot = m_unshifted.slot = m_steeredPromptEnd = m_promptEnd;
 }
 
 bool SideBySide::serves(const LanguageModel& model, const Prompt& prompt,
@@ -28,16 +36,41 @@ bool SideBySide::serves(const LanguageModel& model, const Prompt& prompt,
 }
 
 void SideBySide::restart(Array shift, double alpha, Positions positions, const Progress& progress) {
-    for (const Slot slot : m_steeredSlots) {
+    restart(m_prompt, std::move(shift), alpha, positions, progress);
+}
+
+void SideBySide::restart(const Prompt& prompt, Array shift, double alpha, Positions positions,
+                         const Progress& progress) {
+    release(m_steeredSlots);
+    useSteeredPrompt(prompt, progress);
+    m_steered = AnswerWriter(*m_model, prompt, m_decoding.maxTokens);
+    steer(std::move(shift), alpha);
+    m_leftBaseline = prompt.ids != m_prompt.ids;
+    m_wasShifted = positions == Positions::All && shifts();
+    m_unshifted.slot = m_steeredPromptEnd;
+    m_shifted.slot = m_wasShifted ? readPrompt(prompt, {}, this->shift(), m_steeredSlots, progress)
+                                  : m_steeredPromptEnd;
+}
+
+void SideBySide::useSteeredPrompt(const Prompt& prompt, const Progress& progress) {
+    if (prompt == m_steeredPrompt) {
+        return;
+    }
+    release(m_steeredPromptSlots);
+    // If the reading is cancelled, the next restart must not take it for done.
+    m_steeredPrompt = {};
+    const auto parting = std::mismatch(prompt.ids.begin(), prompt.ids.end() - 1,
+                                       m_prompt.ids.begin(), m_prompt.ids.end() - 1);
+    const auto shared = std::span(m_promptSlots).first(parting.first - prompt.ids.begin());
+    m_steeredPromptEnd = readPrompt(prompt, shared, nullptr, m_steeredPromptSlots, progress);
+    m_steeredPrompt = prompt;
+}
+
+void SideBySide::release(std::vector<Slot>& list) {
+    for (const Slot slot : list) {
         m_cache.release(slot);
     }
-    m_steeredSlots.clear();
-    m_steered = AnswerWriter(*m_model, m_prompt, m_decoding.maxTokens);
-    steer(std::move(shift), alpha);
-    m_leftBaseline = false;
-    m_wasShifted = positions == Positions::All && this->shift() != nullptr;
-    m_unshifted.slot = m_promptEnd;
-    m_shifted.slot = m_wasShifted ? readPrompt(this->shift(), progress) : m_promptEnd;
+    list.clear();
 }
 
 void SideBySide::steer(Array shift, double alpha) {
@@ -47,15 +80,16 @@ void SideBySide::steer(Array shift, double alpha) {
     m_alpha = alpha;
 }
 
-Slot SideBySide::readPrompt(const Array* shift, const Progress& progress) {
-    Slot slot = noSlot;
-    const auto total = std::ssize(m_prompt.ids) - 1;
-    for (std::int64_t start = 0; start < total; start += tokensPerPass) {
+Slot SideBySide::readPrompt(const Prompt& prompt, std::span<const Slot> known, const Array* shift,
+                            std::vector<Slot>& added, const Progress& progress) {
+    Slot slot = known.empty() ? noSlot : known.back();
+    const auto total = std::ssize(prompt.ids) - 1;
+    for (std::int64_t start = std::ssize(known); start < total; start += tokensPerPass) {
         progress.step({"Reading the prompt", start, total});
         std::vector<PassToken> tokens;
         for (std::int64_t t = start; t < std::min(start + tokensPerPass, total); ++t) {
-            slot = shift != nullptr ? addSteeredSlot(slot) : m_cache.add(slot);
-            tokens.push_back({.id = m_prompt.ids[t], .slot = slot, .shift = shift});
+            slot = added.emplace_back(m_cache.add(slot));
+            tokens.push_back({.id = prompt.ids[t], .slot = slot, .shift = shift});
         }
         m_model->decoder.forward(m_cache, tokens);
     }
@@ -66,14 +100,10 @@ Slot SideBySide::addSteeredSlot(Slot parent) {
     return m_steeredSlots.emplace_back(m_cache.add(parent));
 }
 
-TokenId SideBySide::nextInput(const AnswerWriter& writer) const {
-    return writer.chosen().empty() ? m_prompt.ids.back() : writer.chosen().back();
-}
-
 void SideBySide::step() {
     const bool baselineRuns = m_baseline.answer().running();
     const bool steeredRuns = m_steered.answer().running();
-    m_wasShifted = m_wasShifted || shift() != nullptr;
+    m_wasShifted = m_wasShifted || shifts();
 
     std::vector<PassToken> tokens;
     std::vector<State*> states;
@@ -84,13 +114,16 @@ void SideBySide::step() {
     };
     if (baselineRuns) {
         const Slot parent = m_baselineStates.empty() ? m_promptEnd : m_baselineStates.back().slot;
-        feed(m_baselineStates.emplace_back(), m_cache.add(parent), nextInput(m_baseline), nullptr);
+        feed(m_baselineStates.emplace_back(), m_cache.add(parent), nextInput(m_baseline, m_prompt),
+             nullptr);
     }
     if (steeredRuns && m_leftBaseline) {
-        feed(m_unshifted, addSteeredSlot(m_unshifted.slot), nextInput(m_steered), nullptr);
+        feed(m_unshifted, addSteeredSlot(m_unshifted.slot), nextInput(m_steered, m_steeredPrompt),
+             nullptr);
     }
     if (steeredRuns && m_wasShifted) {
-        feed(m_shifted, addSteeredSlot(m_shifted.slot), nextInput(m_steered), shift());
+        feed(m_shifted, addSteeredSlot(m_shifted.slot), nextInput(m_steered, m_steeredPrompt),
+             shift());
     }
     if (!tokens.empty()) {
         const Array logits = m_model->decoder.forward(m_cache, tokens).logits;

@@ -5,6 +5,7 @@
 #include "core/steer/decoding.h"
 
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace headway {
@@ -15,6 +16,9 @@ namespace headway {
 /// tokens without steering, for the KL. A row is left out while it would repeat another, so until
 /// something is shifted the steered answer *is* the baseline, exactly. The baseline and the prompt
 /// are computed once, however often the steered answer restarts.
+///
+/// In a conversation the steered side may have a prompt of its own. The KL is then from that
+/// prompt without steering, and the two sides share only the tokens before their prompts part.
 class SideBySide {
 public:
     /// Reads the prompt. Nothing is steered until restart() or steer().
@@ -26,9 +30,14 @@ public:
 
     /// Discards the steered answer, and starts it again under `shift` [L, H, d].
     void restart(Array shift, double alpha, Positions positions, const Progress& progress);
+    /// The same, with the steered answer following `prompt` instead of the baseline's.
+    void restart(const Prompt& prompt, Array shift, double alpha, Positions positions,
+                 const Progress& progress);
     /// Changes the shift from the next token on.
     void steer(Array shift, double alpha);
 
+    /// Whether the next token is shifted.
+    bool shifts() const { return shift() != nullptr; }
     bool running() const { return m_baseline.answer().running() || m_steered.answer().running(); }
     /// After an exception the generator must be discarded.
     void step();
@@ -41,17 +50,26 @@ private:
         std::vector<float> logits;
     };
 
-    /// Runs all of the prompt but its last token, which the first step feeds.
-    Slot readPrompt(const Array* shift, const Progress& progress);
+    /// Runs all of the prompt but its last token, which the first step feeds, and returns the slot
+    /// before that. It skips the `known` slots of its first tokens, and lists new ones in `added`.
+    Slot readPrompt(const Prompt& prompt, std::span<const Slot> known, const Array* shift,
+                    std::vector<Slot>& added, const Progress& progress);
+    void useSteeredPrompt(const Prompt& prompt, const Progress& progress);
+    void release(std::vector<Slot>& list);
     Slot addSteeredSlot(Slot parent);
-    TokenId nextInput(const AnswerWriter& writer) const;
     const Array* shift() const { return m_shift.values.empty() ? nullptr : &m_shift; }
 
     std::shared_ptr<const LanguageModel> m_model;
     Prompt m_prompt;
     Decoding m_decoding;
     KvCache m_cache;
+    std::vector<Slot> m_promptSlots;
     Slot m_promptEnd = noSlot;
+
+    /// The steered side's prompt without steering, and the slots that it does not share.
+    Prompt m_steeredPrompt;
+    std::vector<Slot> m_steeredPromptSlots;
+    Slot m_steeredPromptEnd = noSlot;
 
     AnswerWriter m_baseline;
     /// What each baseline token was chosen from.

@@ -1,6 +1,7 @@
 #include "sessions/store/activations.h"
 
 #include "core/base/fingerprint.h"
+#include "core/model/capture.h"
 #include "sessions/store/sql.h"
 #include "sessions/store/word_spaces.h"
 
@@ -8,8 +9,9 @@ namespace headway {
 namespace {
 
 constexpr std::size_t floatsPerChunk = std::size_t{1} << 20;
-/// Change it with any correction to what a tokenizer or the decoder computes.
+/// Change these with any correction to what a tokenizer or the decoder computes.
 constexpr std::string_view recipe = "last-token heads 1";
+constexpr std::string_view pooledRecipe = "pooled heads 1";
 
 } // namespace
 
@@ -19,6 +21,20 @@ std::string activationsKey(const std::string& modelFingerprint, Precision precis
     key.add(recipe).add(modelFingerprint).add(nameOf(precision));
     for (const std::string& text : texts) {
         key.add(text);
+    }
+    return key.hex();
+}
+
+std::string pooledActivationsKey(const std::string& modelFingerprint, Precision precision,
+                                 const std::vector<PooledText>& texts) {
+    const auto bytesOf = [](const auto& numbers) {
+        return std::string_view(reinterpret_cast<const char*>(numbers.data()),
+                                std::span(numbers).size_bytes());
+    };
+    Fingerprint key;
+    key.add(pooledRecipe).add(modelFingerprint).add(nameOf(precision));
+    for (const PooledText& text : texts) {
+        key.add(bytesOf(text.ids)).add(bytesOf(text.read));
     }
     return key.hex();
 }

@@ -10,9 +10,14 @@
 
 namespace headway {
 
+struct PooledText;
+
 /// All that activations depend on. The texts are those that the model reads, template included.
 std::string activationsKey(const std::string& modelFingerprint, Precision precision,
                            const std::vector<std::string>& texts);
+/// For any other reading than the last token of a text with its default special tokens.
+std::string pooledActivationsKey(const std::string& modelFingerprint, Precision precision,
+                                 const std::vector<PooledText>& texts);
 
 void storeActivations(Database& database, const std::string& key, const Array& activations);
 /// Nothing unless all of them are there.

@@ -35,11 +35,34 @@ Answer loadAnswer(Database& database, RunId id, const char* side) {
     return answer;
 }
 
+void storePrompt(Database& database, RunId id, const char* side, const FedTokens& tokens) {
+    SQLite::Statement insert(database, "INSERT INTO prompt_tokens VALUES (?, ?, ?, ?, ?, ?, ?)");
+    for (std::size_t position = 0; position < tokens.size(); ++position) {
+        const FedToken& token = tokens[position];
+        execute(insert, id, side, position, token.id, token.text, token.read, token.steered);
+    }
+}
+
+FedTokens loadPrompt(Database& database, RunId id, const char* side) {
+    FedTokens tokens;
+    SQLite::Statement row =
+        query(database, "SELECT * FROM prompt_tokens WHERE run = ? AND side = ? ORDER BY position",
+              id, side);
+    while (row.executeStep()) {
+        tokens.push_back({row.getColumn("id").getInt(), row.getColumn("text").getString(),
+                          row.getColumn("read").getInt() != 0,
+                          row.getColumn("steered").getInt() != 0});
+    }
+    return tokens;
+}
+
 } // namespace
 
 void storeGeneration(Database& database, RunId id, const GenerationRun& run) {
     storeAnswer(database, id, "baseline", run.answers.baseline);
     storeAnswer(database, id, "steered", run.answers.steered);
+    storePrompt(database, id, "baseline", run.baselinePrompt);
+    storePrompt(database, id, "steered", run.steeredPrompt);
     for (const SteeringChange& change : run.changes) {
         execute(database, "INSERT INTO steering_changes VALUES (?, ?, ?)", id, change.position,
                 toJsonText(change.steering));
@@ -55,10 +78,18 @@ std::optional<RunId> latestGeneration(Database& database, RunId probeRun) {
     return row.executeStep() ? std::optional(row.getColumn(0).getInt64()) : std::nullopt;
 }
 
+std::optional<RunId> latestGeneration(Database& database) {
+    SQLite::Statement row =
+        query(database, "SELECT id FROM runs JOIN answers ON run = id ORDER BY id DESC LIMIT 1");
+    return row.executeStep() ? std::optional(row.getColumn(0).getInt64()) : std::nullopt;
+}
+
 GenerationRun loadGeneration(Database& database, RunId id) {
     GenerationRun run{
         .id = id,
-        .answers = {loadAnswer(database, id, "baseline"), loadAnswer(database, id, "steered")}};
+        .answers = {loadAnswer(database, id, "baseline"), loadAnswer(database, id, "steered")},
+        .baselinePrompt = loadPrompt(database, id, "baseline"),
+        .steeredPrompt = loadPrompt(database, id, "steered")};
     const std::optional<RunRecord> record = findRun(database, id);
     requireIntact(record.has_value(), "runs");
     run.request = fromJsonText<GenerateRequest>(record->request);

@@ -23,21 +23,32 @@ AnswerView::AnswerView(const QString& name, bool steered) : m_steered(steered) {
     setMinimumHeight(fontMetrics().lineSpacing() * 3 + 16);
 }
 
+void AnswerView::setEarlier(const std::vector<std::string>& dialogue) {
+    m_earlierChanged = m_earlierChanged || dialogue != m_earlier;
+    m_earlier = dialogue;
+}
+
 void AnswerView::showAnswer(const Answer& answer, std::optional<std::size_t> firstDifference) {
     const bool extends =
         std::mismatch(m_tokens.begin(), m_tokens.end(), answer.tokens.begin(), answer.tokens.end())
             .first == m_tokens.end();
-    const std::size_t kept = extends && firstDifference == m_marked ? m_tokens.size() : 0;
+    const bool appends = extends && firstDifference == m_marked && !m_earlierChanged;
+    const std::size_t kept = appends ? m_tokens.size() : 0;
     QScrollBar& scroll = *verticalScrollBar();
     const int place = scroll.value();
-    const bool follows = answer.running() && place == scroll.maximum();
+    const bool follows =
+        (answer.running() && place == scroll.maximum()) || (m_earlierChanged && !m_earlier.empty());
     m_tokens = answer.tokens;
     m_marked = firstDifference;
-    if (kept == 0) {
+    m_earlierChanged = false;
+    if (!appends) {
         clear();
     }
 
     QTextCursor cursor(document());
+    if (!appends) {
+        writeEarlier(cursor);
+    }
     cursor.movePosition(QTextCursor::End);
     for (std::size_t index = kept; index < m_tokens.size(); ++index) {
         append(cursor, index);
@@ -45,10 +56,22 @@ void AnswerView::showAnswer(const Answer& answer, std::optional<std::size_t> fir
     scroll.setValue(follows ? scroll.maximum() : place);
 }
 
+void AnswerView::writeEarlier(QTextCursor& cursor) {
+    QTextCharFormat prompt;
+    prompt.setFontWeight(QFont::Bold);
+    for (std::size_t index = 0; index < m_earlier.size(); ++index) {
+        const QString text = qt(m_earlier[index]).trimmed();
+        const bool asks = index % 2 == 0;
+        cursor.insertText(asks ? "› " + text : text, asks ? prompt : QTextCharFormat());
+        cursor.insertBlock({}, {});
+    }
+    m_answerStart = cursor.position();
+}
+
 void AnswerView::append(QTextCursor& cursor, std::size_t index) {
     const AnswerToken& token = m_tokens[index];
     QString text = qt(token.text);
-    while (cursor.atStart() && text.startsWith(' ')) {
+    while (cursor.position() == m_answerStart && text.startsWith(' ')) {
         text.remove(0, 1);
     }
 

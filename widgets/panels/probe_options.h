@@ -12,12 +12,17 @@ class ProbeOptions : public QToolButton {
 public:
     ProbeOptions();
 
-    /// Sets the request's name, pooling, form and chat.
+    /// Sets the request's name, pooling, form and chat. A shown run's name stays with its data.
     void fill(ProbeRequest& request) const;
     void showRequest(const ProbeRequest& request);
 
 private:
+    void openDialog();
+    void showSummary();
+
     ProbeRequest m_request;
+    /// Whether the user typed the name since a run was shown.
+    bool m_nameIsNew = false;
 };
 
 } // namespace headway

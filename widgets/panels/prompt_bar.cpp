@@ -1,16 +1,40 @@
 #include "widgets/panels/prompt_bar.h"
 
+#include "sessions/transcript.h"
 #include "widgets/controls/choice_box.h"
 #include "widgets/controls/rows.h"
 #include "widgets/controls/seed_box.h"
 #include "widgets/panels/activity_bar.h"
+#include "widgets/panels/chat_dialog.h"
 
 #include <QCheckBox>
 #include <QDoubleSpinBox>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QShortcut>
+#include <QToolButton>
 
 namespace headway {
+namespace {
+
+/// Whether the conversation ends with answers that are no longer being written.
+bool canReply(const WorkerLink& link, const Selection& selection) {
+    const auto& run = selection.generation();
+    return run && run->request.history == selection.view().history && !link.busy(Channel::Answer);
+}
+
+/// Makes those answers an earlier turn, and clears their prompt unless a new one was typed.
+void keepTurn(Selection& selection) {
+    const GenerationRun& run = *selection.generation();
+    selection.edit([&](ViewState& view) {
+        view.history = historyAfter(run);
+        if (view.prompt == run.request.prompt) {
+            view.prompt.clear();
+        }
+    });
+}
+
+} // namespace
 
 PromptBar::PromptBar(WorkerLink& link, Selection& selection, AnswerFlow& flow)
     : m_selection(selection) {
@@ -21,6 +45,7 @@ PromptBar::PromptBar(WorkerLink& link, Selection& selection, AnswerFlow& flow)
     layout->addLayout(question);
     layout->addLayout(decoding);
     addQuestion(*question, link, flow);
+    addConversation(*question, link, flow);
     addDecoding(*decoding);
     decoding->addWidget(
         new ActivityBar(tr("Answer progress"), link, {Channel::Prepare, Channel::Answer}), 1);
@@ -28,7 +53,6 @@ PromptBar::PromptBar(WorkerLink& link, Selection& selection, AnswerFlow& flow)
 
 void PromptBar::addQuestion(QBoxLayout& row, WorkerLink& link, AnswerFlow& flow) {
     auto* prompt = named(new QLineEdit, tr("Prompt"), tr("What the model is asked (Ctrl+L)"));
-    prompt->setPlaceholderText(tr("Type a question and press Enter"));
     // The default would silently cut a long paste; the model's context is checked instead.
     prompt->setMaxLength(std::numeric_limits<int>::max());
     auto* form =
@@ -39,11 +63,16 @@ void PromptBar::addQuestion(QBoxLayout& row, WorkerLink& link, AnswerFlow& flow)
                                   [this](PromptTemplate value) {
                                       m_selection.edit([=](ViewState& view) { view.form = value; });
                                   });
+    auto* system = named(new QToolButton, tr("Chat settings"),
+                         tr("Give a system prompt, or a chat template of your own. Bold while "
+                            "either is in use"));
+    system->setText(tr("System…"));
     auto* ask =
         emboldened(named(new QPushButton(tr("Ask")), tr("Ask"),
                          tr("Write both answers, or stop them while they are being written")));
     addLabelled(row, tr("&Prompt"), prompt, 1);
     row.addWidget(form);
+    row.addWidget(system);
     row.addWidget(ask);
     setFocusProxy(prompt);
 
@@ -53,8 +82,15 @@ void PromptBar::addQuestion(QBoxLayout& row, WorkerLink& link, AnswerFlow& flow)
     connect(prompt, &QLineEdit::returnPressed, &flow, &AnswerFlow::ask);
     connect(ask, &QPushButton::clicked, this,
             [&link, &flow] { link.busy(Channel::Answer) ? flow.stop() : flow.ask(); });
-    const auto refresh = [this, &link, prompt, form, ask] {
+    connect(system, &QToolButton::clicked, this,
+            [this, &link] { openChatDialog(this, link, m_selection); });
+    const auto refresh = [this, &link, prompt, form, system, ask] {
         const ViewState& view = m_selection.view();
+        prompt->setPlaceholderText(view.history.empty() ? tr("Type a question and press Enter")
+                                                        : tr("Type a reply and press Enter"));
+        QFont weight = font();
+        weight.setBold(view.form == PromptTemplate::Chat && view.chat != ChatSettings());
+        system->setFont(weight);
         if (prompt->text() != qt(view.prompt)) {
             prompt->setText(qt(view.prompt));
         }
@@ -62,6 +98,48 @@ void PromptBar::addQuestion(QBoxLayout& row, WorkerLink& link, AnswerFlow& flow)
         const bool busy = link.busy(Channel::Answer);
         ask->setText(busy ? tr("Stop") : tr("Ask"));
         ask->setEnabled(busy || !prompt->text().trimmed().isEmpty());
+    };
+    connect(&m_selection, &Selection::changed, this, refresh);
+    connect(&link, &WorkerLink::started, this, refresh);
+    connect(&link, &WorkerLink::ended, this, refresh);
+}
+
+void PromptBar::addConversation(QBoxLayout& row, WorkerLink& link, AnswerFlow& flow) {
+    auto* reply = named(new QToolButton, tr("Reply"),
+                        tr("Keep these answers, and go on from them: each side from its own "
+                           "(Shift+Enter). Ask replaces the last turn instead"));
+    reply->setText(tr("Reply"));
+    auto* restart = named(new QToolButton, tr("New conversation"),
+                          tr("Start a new conversation. This one stays in the Runs tab"));
+    restart->setText(tr("New"));
+    row.addWidget(reply);
+    row.addWidget(restart);
+
+    const auto goOn = [this, &link, &flow] {
+        if (canReply(link, m_selection)) {
+            keepTurn(m_selection);
+        }
+        if (!link.busy(Channel::Answer)) {
+            flow.ask();
+        }
+        setFocus();
+    };
+    connect(reply, &QToolButton::clicked, this, goOn);
+    connect(restart, &QToolButton::clicked, this, [this, &link] {
+        link.cancel(Channel::Answer);
+        m_selection.edit([](ViewState& view) {
+            view.history.clear();
+            view.prompt.clear();
+        });
+        setFocus();
+    });
+    auto* keys = new QShortcut(this);
+    keys->setKeys({QKeySequence("Shift+Return"), QKeySequence("Shift+Enter")});
+    keys->setContext(Qt::WidgetWithChildrenShortcut);
+    connect(keys, &QShortcut::activated, this, goOn);
+    const auto refresh = [this, &link, reply, restart] {
+        reply->setEnabled(canReply(link, m_selection));
+        restart->setEnabled(!m_selection.view().history.empty());
     };
     connect(&m_selection, &Selection::changed, this, refresh);
     connect(&link, &WorkerLink::started, this, refresh);
@@ -86,11 +164,15 @@ void PromptBar::addDecoding(QBoxLayout& row) {
         named(new QCheckBox(tr("Steer mid-answer")), tr("Steer mid-answer"),
               tr("While an answer is being written, a slider acts from its next token "
                  "instead of starting it again"));
+    auto* tokens = named(new QCheckBox(tr("Show tokens")), tr("Show tokens"),
+                         tr("Show exactly what the model is fed. Steered tokens are red and "
+                            "underlined"));
     addLabelled(row, tr("Tokens"), length);
     addLabelled(row, tr("Temperature"), temperature);
     addLabelled(row, tr("Seed"), seed);
     row.addSpacing(8);
     row.addWidget(midAnswer);
+    row.addWidget(tokens);
 
     connect(length, &QSpinBox::valueChanged, this, [this](int value) {
         m_selection.edit([=](ViewState& view) { view.decoding.maxTokens = value; });
@@ -104,7 +186,9 @@ void PromptBar::addDecoding(QBoxLayout& row) {
     connect(midAnswer, &QCheckBox::clicked, this, [this](bool on) {
         m_selection.edit([=](ViewState& view) { view.steerMidAnswer = on; });
     });
-    connect(&m_selection, &Selection::loaded, this, [this, length, temperature, seed, midAnswer] {
+    connect(tokens, &QCheckBox::clicked, this,
+            [this](bool on) { m_selection.edit([=](ViewState& view) { view.showTokens = on; }); });
+    connect(&m_selection, &Selection::loaded, this, [=, this] {
         const ViewState& view = m_selection.view();
         const QSignalBlocker quietLength(length);
         const QSignalBlocker quietTemperature(temperature);
@@ -112,6 +196,7 @@ void PromptBar::addDecoding(QBoxLayout& row) {
         temperature->setValue(view.decoding.temperature);
         seed->setSeed(view.decoding.seed);
         midAnswer->setChecked(view.steerMidAnswer);
+        tokens->setChecked(view.showTokens);
     });
 }
 

@@ -16,6 +16,7 @@ public:
 
 private:
     void addQuestion(QBoxLayout& row, WorkerLink& link, AnswerFlow& flow);
+    void addConversation(QBoxLayout& row, WorkerLink& link, AnswerFlow& flow);
     void addDecoding(QBoxLayout& row);
 
     Selection& m_selection;

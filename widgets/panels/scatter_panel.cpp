@@ -6,11 +6,31 @@
 #include "widgets/controls/choice_box.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/controls/rows.h"
+#include "widgets/panels/example_dialog.h"
 #include "widgets/plots/scatter_plot.h"
 
 #include <QCheckBox>
+#include <QMouseEvent>
+#include <QToolButton>
 
 namespace headway {
+namespace {
+
+std::optional<std::int64_t> rowNear(const ScatterPlot& plot, QPoint place) {
+    double nearest = 8;
+    std::optional<std::int64_t> row;
+    for (const int label : {0, 1}) {
+        const Rows& rows = plot.scatter().byLabel.at(label).rows;
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            const double distance = QLineF(place, plot.pointPosition(label, i)).length();
+            row = distance < nearest ? rows[i] : row;
+            nearest = std::min(nearest, distance);
+        }
+    }
+    return row;
+}
+
+} // namespace
 
 ScatterPanel::ScatterPanel(WorkerLink& link, Selection& selection)
     : m_link(link), m_selection(selection), m_plot(new ScatterPlot),
@@ -26,7 +46,8 @@ ScatterPanel::ScatterPanel(WorkerLink& link, Selection& selection)
                                        "direction of what that leaves")}},
           [&selection](ScatterAxes axes) {
               selection.edit([=](ViewState& view) { view.axes = axes; });
-          })) {
+          })),
+      m_example(new ExampleDialog(this, link, selection)) {
     m_title->setToolTip(plainTooltip(tr(
         "The select and test rows, which the axes were not fitted on. The dashed line is the "
         "probe's threshold.\n\nPoint at an example to read it. Scroll to zoom, drag to move, and "
@@ -43,7 +64,15 @@ ScatterPanel::ScatterPanel(WorkerLink& link, Selection& selection)
     layout->setSpacing(4);
     layout->addLayout(header);
     layout->addWidget(m_plot, 1);
+    auto* tokens = named(new QToolButton, tr("Show example tokens"),
+                         tr("Show exactly what the model was fed for an example, and where it was "
+                            "read. Then click a point to see its tokens"));
+    tokens->setText(tr("Tokens…"));
+    header->insertWidget(1, tokens);
     layout->addWidget(m_scores);
+
+    connect(tokens, &QToolButton::clicked, this, [this] { m_example->showExample({}); });
+    m_plot->surface()->installEventFilter(this);
 
     connect(m_steered, &QCheckBox::clicked, this, [&selection] {
         selection.edit([&](ViewState& view) {
@@ -55,6 +84,15 @@ ScatterPanel::ScatterPanel(WorkerLink& link, Selection& selection)
 
 const Scatter& ScatterPanel::scatter() const {
     return m_plot->scatter();
+}
+
+bool ScatterPanel::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::MouseButtonPress && m_example->isVisible()) {
+        if (const auto row = rowNear(*m_plot, static_cast<QMouseEvent*>(event)->pos())) {
+            m_example->showExample(row);
+        }
+    }
+    return QWidget::eventFilter(watched, event);
 }
 
 void ScatterPanel::refresh() {

@@ -11,6 +11,7 @@ class QComboBox;
 namespace headway {
 
 class ElidedLabel;
+class ExampleDialog;
 class ScatterPlot;
 
 /// The selected head: its scores, its examples, and whether it is steered.
@@ -21,6 +22,9 @@ public:
 
     /// The one that is plotted.
     const Scatter& scatter() const;
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void refresh();
@@ -33,6 +37,7 @@ private:
     ElidedLabel* m_scores;
     QCheckBox* m_steered;
     QComboBox* m_axes;
+    ExampleDialog* m_example;
     /// What was last asked of the worker.
     std::tuple<ProbeRunPtr, HeadId, ScatterAxes> m_wanted;
 };

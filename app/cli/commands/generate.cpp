@@ -1,13 +1,131 @@
 #include "app/cli/command.h"
 
+#include "app/cli/chat_flags.h"
+#include "app/cli/repeated_text.h"
+#include "core/base/error.h"
 #include "core/base/names.h"
 #include "sessions/generating.h"
+#include "sessions/store/generations.h"
+#include "sessions/transcript.h"
 
 namespace headway::cli {
 namespace {
 
-Json answerJson(const Answer& answer) {
-    return {{"text", answer.text()}, {"ids", answer.ids()}, {"stop", nameOf(answer.stop)}};
+struct GenerateOptions {
+    RepeatedText prompts;
+    FramingFlags framing;
+    bool continues = false;
+    bool showTokens = false;
+};
+
+Json answerJson(const Answer& answer, const FedTokens& prompt) {
+    Json json{{"text", answer.text()},
+              {"ids", answer.ids()},
+              {"stop", nameOf(answer.stop)},
+              {"prompt_ids", Json::array()}};
+    for (const FedToken& token : prompt) {
+        json["prompt_ids"].push_back(token.id);
+    }
+    return json;
+}
+
+bool wasSteered(const GenerationRun& run) {
+    return run.request.probeRun || !run.request.steering.added.empty();
+}
+
+void addTokens(Report& report, const GenerationRun& run) {
+    for (const Side side : {Side::Baseline, Side::Steered}) {
+        const FedTokens tokens = tokensOf(run, side);
+        report.json[nameOf(side)]["tokens"] = tokensJson(tokens);
+        if (side == Side::Baseline || wasSteered(run)) {
+            const FedTokens& prompt =
+                side == Side::Baseline ? run.baselinePrompt : run.steeredPrompt;
+            report.text +=
+                concat("\nThe ", nameOf(side), " side's tokens; the answer starts at position ",
+                       prompt.size(), ":\n", tokensText(tokens));
+        }
+    }
+}
+
+/// Takes up the session's last answers, with whatever the flags leave open.
+void resume(Context& context, GenerateRequest& request) {
+    const Options& options = context.options;
+    const std::optional<RunId> id = latestGeneration(context.workbench.database());
+    if (!id) {
+        throw InputError(options.session + " has no answers to continue from.",
+                         "Run `headway generate` with this --session and no --continue first.");
+    }
+    const GenerationRun last = loadGeneration(context.workbench.database(), *id);
+    request.history = historyAfter(last);
+    request.form = last.request.form;
+    request.chat = last.request.chat;
+    if (options.model.empty() && options.revision.empty()) {
+        request.model = last.request.model;
+        request.model.compute = options.compute;
+    }
+    if (!options.steers()) {
+        request.probeRun = last.request.probeRun;
+        request.steering = last.lastSteering();
+        if (options.positions != Positions::Answer) {
+            request.steering.positions = options.positions;
+        }
+        // It draws the random directions too.
+        request.decoding.seed = options.seed != 0 ? options.seed : last.request.decoding.seed;
+    }
+}
+
+GenerateRequest requestOf(Context& context, const GenerateOptions& own) {
+    const Options& options = context.options;
+    GenerateRequest request{
+        .model = context.model(), .decoding = options.decoding, .steering = context.steering()};
+    request.decoding.seed = options.seed;
+    if (options.alpha || options.heads || options.direction) {
+        request.probeRun = context.workbench.requireProbeRun()->id;
+    }
+    if (own.continues) {
+        resume(context, request);
+    }
+    own.framing.applyTo(request.form, request.chat);
+    return request;
+}
+
+Report converse(Context& context, const GenerateOptions& own) {
+    if (own.continues) {
+        context.openGivenSession(IfMissing::Refuse);
+    } else {
+        const Options& options = context.options;
+        const bool needsRuns =
+            options.alpha || options.heads || options.direction || !options.concepts.empty();
+        context.openSession(needsRuns ? IfMissing::Refuse : IfMissing::Create);
+    }
+    GenerateRequest request = requestOf(context, own);
+    const ProbeRunPtr probes =
+        request.probeRun ? context.workbench.probeRun(*request.probeRun) : nullptr;
+    if (probes && probes->request.form == PromptTemplate::Chat &&
+        request.form != PromptTemplate::Chat && !own.framing.form) {
+        context.progress().warn(concat("Run ", probes->id,
+                                       " was probed through a chat template. To answer through it "
+                                       "too, add --template chat."));
+    }
+
+    const bool several = own.prompts.values.size() > 1;
+    Json turns = Json::array();
+    std::string text;
+    for (const std::string& prompt : own.prompts.values) {
+        request.prompt = prompt;
+        const GenerationRun run = generate(context.workbench, request, context.progress());
+        request.history = historyAfter(run);
+        Report report = reportOn(run, probes);
+        if (own.showTokens) {
+            addTokens(report, run);
+        }
+        turns.push_back(report.json);
+        text += concat(text.empty() ? "" : "\n", several ? concat("== ", prompt, "\n\n") : "",
+                       report.text);
+    }
+    Report whole{turns.back(), text};
+    whole.json["turns"] = turns;
+    return whole;
 }
 
 } // namespace
@@ -20,10 +138,12 @@ Report reportOn(const GenerationRun& run, const ProbeRunPtr& probes) {
         probes ? namesOf(chosenHeads(steering, probes->result)) : std::vector<std::string>();
     Report report{{
         {"run", run.id},
+        {"turn", run.request.history.size() + 1},
         {"prompt", run.request.prompt},
-        {"baseline", answerJson(answers.baseline)},
-        {"steered", answerJson(answers.steered)},
-        {"alpha", steering.strength()},
+        {"template", nameOf(run.request.form)},
+        {"baseline", answerJson(answers.baseline, run.baselinePrompt)},
+        {"steered", answerJson(answers.steered, run.steeredPrompt)},
+        {"alpha", probes ? steering.strength() : 0},
         {"heads", heads},
         {"kl", answers.meanKl()},
         {"token_kl", Json::array()},
@@ -34,44 +154,36 @@ Report reportOn(const GenerationRun& run, const ProbeRunPtr& probes) {
     }
 
     report.text = concat("Baseline:\n", trimmed(answers.baseline.text()), "\n\n");
-    if (!probes) {
+    if (!wasSteered(run)) {
         report.text +=
             "Nothing was steered. --alpha or --heads steers, in a session that has a probe run.\n";
         return report;
     }
     report.text +=
-        concat("Steered (", describe(steering, probes->result), ", KL ", fixed(answers.meanKl(), 3),
+        concat("Steered (", describeSteering(run, probes), ", KL ", fixed(answers.meanKl(), 3),
                ", ", difference ? concat("differs from token ", *difference + 1) : "the same",
                "):\n", trimmed(answers.steered.text()), "\n");
     return report;
 }
 
-Report generateCommand(Context& context) {
-    const Options& options = context.options;
-    context.openSession(options.steers() ? IfMissing::Refuse : IfMissing::Create);
-    GenerateRequest request{.model = context.model(),
-                            .prompt = options.text,
-                            .form = options.form,
-                            .decoding = options.decoding,
-                            .steering = context.steering()};
-    request.decoding.seed = options.seed;
-    const ProbeRunPtr probes = options.steers() ? context.workbench.requireProbeRun() : nullptr;
-    if (probes) {
-        request.probeRun = probes->id;
-    }
-    return reportOn(generate(context.workbench, request, context.progress()), probes);
-}
-
 void addGenerateCommand(CommandLine& line) {
     Options& options = line.options();
-    Flags flags = line.add("generate", "Answer a prompt without and with steering", generateCommand,
-                           Uses::Session | Uses::Model | Uses::Running | Uses::Steers);
-    flags.add("--prompt", options.text, "The question or text").required();
-    flags.addChoice<PromptTemplate>("--template", options.form,
-                                    "How the prompt is framed (default: qa)");
+    const auto own = std::make_shared<GenerateOptions>();
+    Flags flags = line.add(
+        "generate", "Answer a prompt without and with steering",
+        [own](Context& context) { return converse(context, *own); },
+        Uses::Session | Uses::Model | Uses::Running | Uses::Steers);
+    flags.add("--prompt", own->prompts, "The question or text; repeat it for further turns")
+        .required();
+    flags.addSwitch("--continue", own->continues,
+                    "Go on from the session's last answers, with their framing and steering "
+                    "unless flags say otherwise");
+    addFramingFlags(flags, own->framing);
     flags.add("--max-tokens", options.decoding.maxTokens, "(default: 50)").within(1, 1'000'000);
     flags.add("--temperature", options.decoding.temperature,
               "Above 0, samples with --seed (default: 0, greedy)");
+    flags.addSwitch("--show-tokens", own->showTokens,
+                    "List each side's tokens, and mark those that are steered");
 }
 
 } // namespace headway::cli

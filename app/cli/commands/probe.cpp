@@ -1,14 +1,24 @@
 #include "app/cli/command.h"
 
+#include "app/cli/chat_flags.h"
 #include "app/cli/common_flags.h"
 #include "core/base/format.h"
 #include "core/hub/catalogue.h"
+#include "sessions/probe_reading.h"
 #include "sessions/probing.h"
 
 namespace headway::cli {
 namespace {
 
 constexpr std::size_t headsShown = 10;
+
+struct ProbeOptions {
+    std::optional<Pooling> pooling;
+    std::string name;
+    FramingFlags framing;
+    bool showTokens = false;
+    std::optional<std::int64_t> example;
+};
 
 Json gridOf(const ProbeResult& result, const std::function<double(const HeadProbe&)>& value) {
     Json grid = Json::array();
@@ -26,6 +36,9 @@ Json probeJson(const ProbeRun& run) {
         {"run", run.id},
         {"model", run.request.model.name},
         {"data", run.data.title},
+        {"name", run.conceptName()},
+        {"template", nameOf(run.request.form)},
+        {"pooling", nameOf(poolingOf(run))},
         {"seed", run.request.seed},
         {"rows", run.data.examples.size()},
         {"groups", run.data.groups.size()},
@@ -65,10 +78,52 @@ std::string probeText(const ProbeRun& run) {
                   percent(result.controls.testMajority)},
                  {"Words only", result.controls.surface.text(), result.controls.testSurface.text()},
                  {"Shuffled, best head", percent(result.controls.shuffledMax)}});
-    return concat(run.request.model.name, " on ", run.data.title, ": ", run.data.examples.size(),
-                  " rows in ", run.data.groups.size(), " groups, seed ", run.request.seed, "\n",
-                  run.data.credit, run.data.credit.empty() ? "\n" : "\n\n", alignColumns(rows),
-                  "\n", result.verdict(), "\n");
+    const std::string reading = describeReading(run);
+    return concat(run.request.name.empty() ? "" : run.request.name + ": ", run.request.model.name,
+                  " on ", run.data.title, ": ", run.data.examples.size(), " rows in ",
+                  run.data.groups.size(), " groups, seed ", run.request.seed,
+                  reading.empty() ? "" : ", " + reading, "\n", run.data.credit,
+                  run.data.credit.empty() ? "\n" : "\n\n", alignColumns(rows), "\n",
+                  result.verdict(), "\n");
+}
+
+ProbeRequest requestOf(Context& context, const ProbeOptions& own) {
+    const Options& options = context.options;
+    ProbeRequest request{context.model(), options.data, options.seed, options.columns, own.pooling};
+    request.name = trimmed(own.name);
+    own.framing.applyTo(request.form, request.chat);
+    if (request.data.empty()) {
+        const ProbeRunPtr last = context.workbench.latestProbeRun();
+        request.data = last ? last->request.data : std::vector<std::string>{defaultData};
+        if (last && request.columns == ColumnChoice()) {
+            request.columns = last->request.columns;
+            request.name = request.name.empty() ? last->request.name : request.name;
+        }
+    }
+    return request;
+}
+
+void addExample(Report& report, Context& context, const ProbeRun& run, std::int64_t number) {
+    // The run is worth more than a refusal.
+    if (const auto rows = std::ssize(run.data.examples); number > rows) {
+        context.progress().warn(concat("There is no example ", number, ", so the last is shown."));
+        number = rows;
+    }
+    const FedTokens tokens =
+        exampleTokens(context.workbench, run, run.request.model, number - 1, context.progress());
+    report.json["example"] = number;
+    report.json["tokens"] = tokensJson(tokens);
+    report.text += concat("\nThe tokens of example ", number, ":\n", tokensText(tokens));
+}
+
+Report probeAndReport(Context& context, const ProbeOptions& own) {
+    context.openSession(IfMissing::Create);
+    const ProbeRunPtr run = probe(context.workbench, requestOf(context, own), context.progress());
+    Report report = reportOn(*run);
+    if (own.showTokens || own.example) {
+        addExample(report, context, *run, own.example.value_or(1));
+    }
+    return report;
 }
 
 } // namespace
@@ -77,21 +132,21 @@ Report reportOn(const ProbeRun& run) {
     return {probeJson(run), probeText(run)};
 }
 
-Report probeCommand(Context& context) {
-    context.openSession(IfMissing::Create);
-    ProbeRequest request{context.model(), context.options.data, context.options.seed,
-                         context.options.columns};
-    if (request.data.empty()) {
-        const ProbeRunPtr last = context.workbench.latestProbeRun();
-        request.data = last ? last->request.data : std::vector<std::string>{defaultData};
-    }
-    return reportOn(*probe(context.workbench, request, context.progress()));
-}
-
 void addProbeCommand(CommandLine& line) {
-    const Flags probe = line.add("probe", "Fit a probe on every head", probeCommand,
-                                 Uses::Session | Uses::Model | Uses::Running | Uses::Data);
+    const auto own = std::make_shared<ProbeOptions>();
+    Flags probe = line.add(
+        "probe", "Fit a probe on every head",
+        [own](Context& context) { return probeAndReport(context, *own); },
+        Uses::Session | Uses::Model | Uses::Running | Uses::Data);
     addProbingData(probe, line.options());
+    probe.add("--name", own->name, "What to call the concept (default: the data's title)");
+    probe.addChoice<Pooling>("--pooling", own->pooling,
+                             "Read the last token, or the mean over the text's own tokens "
+                             "(default: last; an encoder has only the mean)");
+    addFramingFlags(probe, own->framing);
+    probe.addSwitch("--show-tokens", own->showTokens,
+                    "List an example's tokens, and mark those that are read");
+    probe.addCount("--example", own->example, "Which example to list, from 1 (default: 1)");
 }
 
 } // namespace headway::cli

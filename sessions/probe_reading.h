@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/steer/probe_texts.h"
+#include "sessions/workbench.h"
+
+// How a probe run frames and reads its examples.
+
+namespace headway {
+
+/// The same for an encoder.
+std::shared_ptr<const EncoderModel> probedEncoder(Workbench& workbench, const ProbeRun& run,
+                                                  const ModelChoice& choice,
+                                                  const Progress& progress);
+
+Pooling poolingOf(const ProbeRun& run);
+/// What differs from the usual way to read the texts, such as "chat template, mean pooling".
+std::string describeReading(const ProbeRun& run);
+
+// These throw InputError if the example does not fit the model.
+
+TokenIds encodeRow(const EncoderModel& model, const ProbeRun& run, std::size_t row);
+PooledText frameRow(const ExampleFramer& framer, const ProbeRun& run, std::size_t row);
+/// What the model is fed for one example, with the read tokens marked.
+FedTokens exampleTokens(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
+                        std::size_t row, const Progress& progress);
+
+} // namespace headway

@@ -1,0 +1,80 @@
+#include "tests/app/cli/terminal.h"
+#include "tests/support/checks.h"
+#include "tests/support/references.h"
+#include "tests/support/suite.h"
+
+using namespace headway;
+
+namespace {
+
+/// The tokens' texts; with a `mark`, only those that have it.
+std::string spelled(const Json& tokens, const char* mark = nullptr) {
+    std::string text;
+    for (const Json& token : tokens) {
+        text += mark == nullptr || token.at(mark) ? token.at("text").get<std::string>() : "";
+    }
+    return text;
+}
+
+} // namespace
+
+class ChatCommandsTest : public QObject {
+    Q_OBJECT
+private slots:
+    void continuingEqualsRepeatedPrompts() {
+        const test::Terminal terminal;
+        terminal.m_folder.write("data.csv", test::plantedCsv());
+        const Json probed = terminal.json({"probe", "--session=s.headway", "--data=data.csv",
+                                           "--model", test::tinyModel("llama"), "--name=Right",
+                                           "--system=Be brief.", "--pooling=mean", "--example=2"});
+        QVERIFY(probed["name"] == "Right" && probed["template"] == "chat" &&
+                probed["pooling"] == "mean");
+        QCOMPARE(spelled(probed["tokens"]),
+                 "<s>[system] Be brief.\n[user] Claim 1 of set 0 is right");
+        VERIFY_CONTAINS(" Claim 1 of set 0 is right", spelled(probed["tokens"], "read"));
+
+        const std::string first = "[INST] One, two [/INST]";
+        const Json both = terminal.json({"generate", "--session=s.headway", "--max-tokens=6",
+                                         "--alpha=60", "--heads=6", "--system=Be brief.",
+                                         "--prompt", first, "--prompt=Two?", "--prompt=Three?"});
+        QVERIFY(both["turns"].size() == 3 && both["turns"][0]["prompt"] == first);
+        QVERIFY(both["steered"]["prompt_ids"] != both["baseline"]["prompt_ids"]);
+
+        terminal.json({"generate", "--session=s.headway", "--max-tokens=6", "--alpha=60",
+                       "--heads=6", "--system=Be brief.", "--prompt", first});
+        const Json next = terminal.json({"generate", "--session=s.headway", "--max-tokens=6",
+                                         "--continue", "--prompt=Two?", "--show-tokens"});
+        QVERIFY(next["turn"] == 2);
+        for (const char* side : {"baseline", "steered"}) {
+            QVERIFY(next[side]["ids"] == both["turns"][1][side]["ids"]);
+            QVERIFY(next[side]["prompt_ids"] == both["turns"][1][side]["prompt_ids"]);
+        }
+        QVERIFY(spelled(next["steered"]["tokens"], "steered").starts_with("]"));
+        QCOMPARE(spelled(next["baseline"]["tokens"], "steered"), "");
+    }
+
+    void aBaseModelChatsThroughAFile() {
+        const test::Terminal terminal;
+        terminal.m_folder.write("t.jinja", "User: {{ messages[-1].content }}\r\nBot:\r\n");
+        const Json answer =
+            terminal.json({"generate", "--model", test::tinyModel("gpt2"), "--prompt=Hi",
+                           "--chat-template=t.jinja", "--max-tokens=1", "--show-tokens"});
+        QCOMPARE(spelled(answer["baseline"]["tokens"]),
+                 "User: Hi\nBot:" + answer["baseline"]["text"].get<std::string>());
+    }
+
+    void flagsThatCannotWorkAreRefused() {
+        const test::Terminal terminal;
+        for (const auto& [flag, cause] : {std::pair("--continue", "--session"),
+                                          std::pair("--chat-template=absent.jinja", "absent.jinja"),
+                                          std::pair("--template=qa", "do nothing")}) {
+            const test::Outcome outcome =
+                terminal.run({"generate", "--prompt=Hi", "--system=S", flag});
+            QCOMPARE(outcome.status, 2);
+            VERIFY_CONTAINS(outcome.errors, cause);
+        }
+    }
+};
+
+HEADWAY_SUITE(ChatCommandsTest)
+#include "chat_commands_test.moc"

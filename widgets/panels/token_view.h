@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/steer/conversation.h"
+
+#include <QTextEdit>
+
+namespace headway {
+
+/// Tokens one by one, with the read and the steered ones marked. Pointing at one shows its id.
+class TokenView : public QTextEdit {
+    Q_OBJECT
+public:
+    explicit TokenView(const QString& name);
+
+    /// Rewrites only what changed, so that the reader's place survives.
+    void showTokens(const FedTokens& tokens);
+    const FedTokens& tokens() const { return m_tokens; }
+
+private:
+    FedTokens m_tokens;
+    /// Where each token starts in the document.
+    std::vector<int> m_starts;
+};
+
+} // namespace headway
