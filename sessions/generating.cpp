@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/steer/dialogue.h"
 #include "core/steer/side_by_side.h"
 #include "sessions/concepts.h"
 #include "sessions/failure.h"
@@ -9,7 +10,6 @@
 #include "sessions/request_json.h"
 #include "sessions/store/generations.h"
 #include "sessions/store/runs.h"
-#include "sessions/transcript.h"
 
 #include <utility>
 
@@ -104,14 +104,15 @@ bool writeAnswers(const Setup& setup, SideBySide& generator, GenerationRun& run,
     }
 }
 
-std::string summarise(const GenerationRun& run, const ProbeRunPtr& probes) {
+std::string summarise(Database& database, const GenerationRun& run, const ProbeRunPtr& probes) {
     const std::size_t earlier = run.request.history.size();
     const std::string prompt =
         concat(earlier > 0 ? concat(", turn ", earlier + 1) : "", ": ", run.request.prompt);
     if (!run.lastSteering().enabled) {
         return "Unsteered" + prompt;
     }
-    return concat(run.changes.empty() ? "" : "Changed to ", describeSteering(run, probes), ", KL ",
+    return concat(run.changes.empty() ? "" : "Changed to ",
+                  describeWhole(database, probes.get(), run.lastSteering()), ", KL ",
                   fixed(run.answers.meanKl(), 2), prompt);
 }
 
@@ -179,7 +180,8 @@ GenerationRun generate(Workbench& workbench, const GenerateRequest& request,
     record.dataFingerprint = setup.probes ? setup.probes->data.fingerprint() : "";
     try {
         run.id = recorder.finish(
-            ended ? RunStatus::Finished : RunStatus::Cancelled, summarise(run, setup.probes),
+            ended ? RunStatus::Finished : RunStatus::Cancelled,
+            summarise(workbench.database(), run, setup.probes),
             [&](Database& database, RunId id) { storeGeneration(database, id, run); });
     } catch (const std::exception&) {
         // The answers are still worth having.

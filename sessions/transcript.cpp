@@ -1,17 +1,12 @@
 #include "sessions/transcript.h"
 
 #include "core/base/format.h"
+#include "core/steer/added_concepts.h"
 
 #include <algorithm>
 
 namespace headway {
 namespace {
-
-std::ptrdiff_t countActiveConcepts(const Steering& steering) {
-    return std::ranges::count_if(steering.added, [](const AddedConcept& added) {
-        return added.enabled && added.alpha != 0 && added.topK != 0;
-    });
-}
 
 /// Whether the pass that chose the steered answer's token number `step` was shifted.
 bool shiftedAt(const GenerationRun& run, int step) {
@@ -20,7 +15,11 @@ bool shiftedAt(const GenerationRun& run, int step) {
         if (position > 0 && position <= step) {
             const bool main = run.request.probeRun && steering.alpha != 0 &&
                               (steering.topK != 0 || !steering.picked.empty());
-            shifted = steering.enabled && (main || countActiveConcepts(steering) > 0);
+            const auto pushes = [](const AddedConcept& added) {
+                return added.alpha != 0 && added.topK != 0;
+            };
+            shifted =
+                (steering.enabled && main) || std::ranges::any_of(activeConcepts(steering), pushes);
         }
     }
     return shifted;
@@ -57,7 +56,7 @@ std::string describeSteering(const GenerationRun& run, const ProbeRunPtr& probes
     if (run.request.probeRun && probes) {
         return describe(steering, probes->result);
     }
-    const std::ptrdiff_t count = countActiveConcepts(steering);
+    const std::size_t count = activeConcepts(steering).size();
     return steering.enabled ? concat(count, count == 1 ? " concept" : " concepts") : "off";
 }
 

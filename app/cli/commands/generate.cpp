@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "app/cli/chat_flags.h"
+#include "app/cli/concept_flags.h"
 #include "app/cli/repeated_text.h"
 #include "core/base/error.h"
 #include "core/base/names.h"
@@ -79,8 +80,8 @@ GenerateRequest requestOf(Context& context, const GenerateOptions& own) {
     GenerateRequest request{
         .model = context.model(), .decoding = options.decoding, .steering = context.steering()};
     request.decoding.seed = options.seed;
-    if (options.alpha || options.heads || options.direction) {
-        request.probeRun = context.workbench.requireProbeRun()->id;
+    if (const ProbeRunPtr main = options.steers() ? mainRun(context) : nullptr) {
+        request.probeRun = main->id;
     }
     if (own.continues) {
         resume(context, request);
@@ -93,10 +94,7 @@ Report converse(Context& context, const GenerateOptions& own) {
     if (own.continues) {
         context.openGivenSession(IfMissing::Refuse);
     } else {
-        const Options& options = context.options;
-        const bool needsRuns =
-            options.alpha || options.heads || options.direction || !options.concepts.empty();
-        context.openSession(needsRuns ? IfMissing::Refuse : IfMissing::Create);
+        context.openSession(context.options.steers() ? IfMissing::Refuse : IfMissing::Create);
     }
     GenerateRequest request = requestOf(context, own);
     const ProbeRunPtr probes =

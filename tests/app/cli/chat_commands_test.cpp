@@ -53,6 +53,24 @@ private slots:
         QCOMPARE(spelled(next["baseline"]["tokens"], "steered"), "");
     }
 
+    void aConceptSteersAConversationWithNoMainRun() {
+        const test::Terminal terminal;
+        terminal.m_folder.write("data.csv", test::plantedCsv());
+        terminal.json({"probe", "--session=s.headway", "--data=data.csv", "--model",
+                       test::tinyModel("llama"), "--name=right"});
+        const auto secondTurn = [&](const char* steering) {
+            terminal.json(
+                {"generate", "--session=s.headway", "--max-tokens=6", "--prompt=One?", steering});
+            return terminal.json({"generate", "--session=s.headway", "--max-tokens=6",
+                                  "--prompt=Two?", "--continue"});
+        };
+        const Json asMain = secondTurn("--alpha=60");
+        const Json added = secondTurn("--concept=right=60");
+        QVERIFY(added["steered"] == asMain["steered"] && added["kl"] == asMain["kl"]);
+        QVERIFY(added["kl"] > 0 && added["alpha"] == 0 && added["heads"].empty());
+        VERIFY_CONTAINS(terminal.run({"runs", "--session=s.headway"}).out, "right α 60");
+    }
+
     void aBaseModelChatsThroughAFile() {
         const test::Terminal terminal;
         terminal.m_folder.write("t.jinja", "User: {{ messages[-1].content }}\r\nBot:\r\n");
