@@ -1,5 +1,7 @@
 #include "widgets/evaluation_flow.h"
 
+#include "core/steer/added_concepts.h"
+#include "sessions/concept_controls.h"
 #include "sessions/evaluating.h"
 #include "sessions/sweeping.h"
 #include "widgets/qt_text.h"
@@ -45,6 +47,7 @@ void EvaluationFlow::evaluate(EvaluationTask task) {
                                            const Post& post) {
         EvaluationRequest request = asked;
         if (first) {
+            requireOneConcept(request, true);
             request.sweepRun = sweepLive(workbench, *first, progress, post)->id;
         }
         post([this, run = headway::evaluate(workbench, request, progress)] { present(run); });
@@ -62,6 +65,9 @@ void EvaluationFlow::sweep() {
     };
     m_link.request(Channel::Evaluate, Urgency::Background, work);
     m_selection.edit([](ViewState& view) { view.page = EvaluatePage::Sweep; });
+    if (!activeConcepts(m_selection.view().steering).empty()) {
+        emit done(tr("The sweep measures the concept on show alone, without the others."));
+    }
 }
 
 void EvaluationFlow::stop() {
@@ -88,7 +94,10 @@ void EvaluationFlow::overrule(Method method, std::size_t question, const Overrul
 }
 
 void EvaluationFlow::apply(const SweepPoint& point) {
-    const Steering steering = steeringAt(*m_selection.sweep(), point);
+    Steering steering = steeringAt(*m_selection.sweep(), point);
+    steering.added = m_selection.view().steering.added;
+    const RunId shown = m_selection.probes()->id;
+    setConcept(steering, {shown, true, steering.alpha, steering.topK, steering.direction}, shown);
     m_selection.edit([&](ViewState& view) { view.steering = steering; });
     emit done(
         tr("The sliders are set to %1.").arg(qt(describe(steering, m_selection.probes()->result))));

@@ -1,10 +1,13 @@
 #include "widgets/session_flow.h"
 
 #include "core/base/format.h"
+#include "sessions/concept_controls.h"
 #include "sessions/exporting.h"
 #include "sessions/probing.h"
 #include "sessions/store/activations.h"
+#include "sessions/store/runs.h"
 #include "sessions/transcript.h"
+#include "sessions/vector_export.h"
 #include "widgets/qt_text.h"
 
 #include <QDateTime>
@@ -82,8 +85,9 @@ void SessionFlow::switchSession(const std::function<void(Workbench&)>& change) {
     if (m_link.busy(Channel::Session)) {
         return;
     }
-    for (const Channel channel : {Channel::Probe, Channel::Prepare, Channel::Answer, Channel::Show,
-                                  Channel::Evaluate, Channel::Overrule}) {
+    for (const Channel channel :
+         {Channel::Probe, Channel::Prepare, Channel::Answer, Channel::Show, Channel::Evaluate,
+          Channel::Overrule, Channel::Concepts, Channel::Import}) {
         m_link.cancel(channel);
     }
     if (m_rememberTimer.isActive()) {
@@ -94,7 +98,7 @@ void SessionFlow::switchSession(const std::function<void(Workbench&)>& change) {
         const Path previous = workbench.session().path();
         change(workbench);
         try {
-            post([this, snapshot = takeSnapshot(workbench)] {
+            post([this, snapshot = withSettledConcepts(workbench, takeSnapshot(workbench))] {
                 m_link.cancel(Channel::Answer);
                 m_rememberTimer.stop();
                 m_selection.load(snapshot);
@@ -138,7 +142,9 @@ void SessionFlow::exportVectors(const Path& file) {
                                                   const Post& post) {
         headway::exportVectors(workbench, *run, model, view.steering, view.decoding.seed, file,
                                progress);
-        post([this, file] { emit done(tr("Exported %1").arg(qt(file))); });
+        post([this, file, snippet = writeSnippetBeside(file).filename()] {
+            emit done(tr("Exported %1, with %2 to apply it").arg(qt(file), qt(snippet)));
+        });
     };
     m_link.request(Channel::Export, Urgency::Interactive, work);
 }
@@ -166,6 +172,7 @@ void SessionFlow::probe(const ProbeRequest& request) {
         const ProbeRunPtr run = headway::probe(workbench, request, progress);
         post([this, run, file = workbench.session().path()] {
             ViewState view = m_selection.view();
+            handOverControls(view.steering, m_selection.probes().get(), *run);
             view.startOn(*run);
             startConversation(view, *run);
             present({file, false, view, run});
@@ -180,7 +187,27 @@ void SessionFlow::probe(const ProbeRequest& request) {
 void SessionFlow::showRun(RunId id) {
     const auto work = [this, id, view = m_selection.view()](
                           Workbench& workbench, const Progress& /*progress*/, const Post& post) {
-        post([this, snapshot = snapshotOfRun(workbench, view, id)] { present(snapshot); });
+        const auto show = [&](RunId run) {
+            post([this,
+                  snapshot = withSettledConcepts(workbench, snapshotOfRun(workbench, view, run))] {
+                present(snapshot);
+            });
+        };
+        Database& database = workbench.database();
+        if (findRun(database, id).value_or(RunRecord()).kind != RunKind::Vector) {
+            show(id);
+            return;
+        }
+        // A vector has nothing to look at, so it is switched on under a heatmap of its model.
+        const ConceptRecord vector = loadConcept(database, id);
+        const RunId probed = probeRunFor(database, vector, view.probeRun);
+        if (probed != view.probeRun) {
+            show(probed);
+        }
+        post([this, vector, probed] {
+            m_selection.edit([&](ViewState& state) { switchOn(state.steering, vector, probed); });
+            emit done(tr("%1 is switched on among the concepts.").arg(qt(vector.name)));
+        });
     };
     m_link.request(Channel::Show, Urgency::Immediate, work);
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/data/messages.h"
+#include "core/hub/catalogue.h"
 #include "sessions/importing.h"
 
 #include <algorithm>
@@ -35,17 +36,29 @@ bool isOfModel(const ConceptRecord& record, const std::vector<ConceptRecord>& al
            (probed != all.rend() ? *probed : all.back()).modelFingerprint;
 }
 
+/// Whether it is the probe run's name in another case, or what was given to --data for it. A vector
+/// is never found this way, since its α means something else.
+bool isAliasOf(const ConceptRecord& record, std::string_view name) {
+    const CatalogueEntry* entry = findInCatalogue(name);
+    const std::string own = asciiLower(record.name);
+    return !record.isVector && (own == asciiLower(name) || Path(own).stem() == asciiLower(name) ||
+                                (entry != nullptr && entry->title == record.name));
+}
+
 /// By its run; else the latest of that name, and of this model if there is one.
 const ConceptRecord* findConcept(const std::vector<ConceptRecord>& all, std::string_view name,
                                  const std::string& model) {
     const ConceptRecord* found = nullptr;
+    std::pair<bool, bool> best;
     for (const ConceptRecord& record : all) {
         if (numberIn<RunId>(name) == record.run) {
             return &record;
         }
-        if (trimmed(record.name) == trimmed(name) &&
-            (found == nullptr || isOfModel(record, all, model) || !isOfModel(*found, all, model))) {
+        const bool exact = trimmed(record.name) == trimmed(name);
+        const std::pair fit{isOfModel(record, all, model), exact};
+        if ((exact || isAliasOf(record, trimmed(name))) && fit >= best) {
             found = &record;
+            best = fit;
         }
     }
     return found;

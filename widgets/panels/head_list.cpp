@@ -29,13 +29,14 @@ HeadList::HeadList(Selection& selection)
     m_scroller->setWidgetResizable(true);
     m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_scroller->setFocusPolicy(Qt::NoFocus);
-    setFixedWidth(fontMetrics().averageCharWidth() * 46);
+    m_scroller->setMinimumHeight(2 * headerHeight(*this));
 
     auto* header = new QHBoxLayout;
     header->addWidget(m_title, 1);
     header->addWidget(reset);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
+    layout->setSpacing(2);
     layout->addLayout(header);
     layout->addWidget(m_scroller, 1);
 

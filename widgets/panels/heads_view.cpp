@@ -1,6 +1,7 @@
 #include "widgets/panels/heads_view.h"
 
 #include "widgets/panels/answers_panel.h"
+#include "widgets/panels/concept_list.h"
 #include "widgets/panels/head_list.h"
 #include "widgets/panels/heatmap_panel.h"
 #include "widgets/panels/notice_bar.h"
@@ -33,8 +34,19 @@ HeadsView::HeadsView(WorkerLink& link, Selection& selection, AnswerFlow& answers
     column->addWidget(prompt);
     // Channel::Prepare is left out: the answer that follows it meets and reports the same faults.
     column->addWidget(new NoticeBar("Answer notice", link, {Channel::Answer}));
+    auto* notice = new NoticeBar("Concept notice", link, {Channel::Import, Channel::Concepts});
+    column->addWidget(notice);
     column->addWidget(new AnswersPanel(selection), 1);
-    beside->addWidget(new HeadList(selection));
+    auto* concepts = new ConceptFlow(link, selection, this);
+    connect(concepts, &ConceptFlow::warned, notice, &NoticeBar::addWarning);
+    auto* lists = new QWidget;
+    lists->setFixedWidth(fontMetrics().averageCharWidth() * 60);
+    auto* stack = new QVBoxLayout(lists);
+    stack->setContentsMargins({});
+    stack->setSpacing(4);
+    stack->addWidget(new ConceptList(selection, *concepts));
+    stack->addWidget(new HeadList(selection), 1);
+    beside->addWidget(lists);
     setFocusProxy(prompt);
 
     auto* unsteerable = new QLabel(tr(

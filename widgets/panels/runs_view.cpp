@@ -35,7 +35,7 @@ RunsView::RunsView(WorkerLink& link, Selection& selection)
         static const std::set recording{Channel::Probe,    Channel::Answer,   Channel::Embed,
                                         Channel::Evaluate, Channel::Train,    Channel::TrainRun,
                                         Channel::Bias,     Channel::Baseline, Channel::Downstream,
-                                        Channel::Audit};
+                                        Channel::Audit,    Channel::Import};
         if (recording.contains(channel)) {
             fetch();
         }

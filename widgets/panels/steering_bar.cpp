@@ -1,6 +1,7 @@
 #include "widgets/panels/steering_bar.h"
 
 #include "core/base/format.h"
+#include "sessions/concept_controls.h"
 #include "widgets/controls/choice_box.h"
 #include "widgets/controls/number_slider.h"
 #include "widgets/controls/rows.h"
@@ -32,7 +33,7 @@ void showBreakdown(NumberSlider& alpha, const Selection& selection) {
                            ? breakdownAlpha(run->sweep, topK, budget)
                            : std::nullopt;
     alpha.setMark(limit,
-                  qt(concat("How far each head is pushed toward true, in standard "
+                  qt(concat("How far each head is pushed toward the positive class, in standard "
                             "deviations.\n\nThe mark is where the model breaks down: by the "
                             "sweep, with the top ",
                             topK, " heads its drift on general text passes the KL budget of ",
@@ -48,11 +49,12 @@ SteeringBar::SteeringBar(Selection& selection) {
                        tr("How many of the most accurate heads are steered. Set it to 0 to steer "
                           "only the heads that you pick"));
     auto* alpha = named(new NumberSlider(tr("Alpha"), 0.5, 1), tr("Alpha"),
-                        tr("How far each head is pushed toward true, in standard deviations. Below "
-                           "0 it is pushed toward false"));
+                        tr("How far each head is pushed toward the positive class of the concept "
+                           "on show, such as true, in standard deviations. Below "
+                           "0 it is pushed toward the negative class"));
     auto* direction = choiceBox<DirectionKind>(
         tr("Direction"), tr("Which way each head is pushed"),
-        {{tr("mass mean"), tr("From the mean of the false rows to the mean of the true rows")},
+        {{tr("mass mean"), tr("From the mean of the negative rows to that of the positive rows")},
          {tr("probe"), tr("Along the probe's weight")},
          {tr("random"), tr("A control: a random direction for each head, drawn from the seed")},
          {tr("CCS"),
@@ -76,7 +78,13 @@ SteeringBar::SteeringBar(Selection& selection) {
 
     connect(enabled, &QCheckBox::clicked, this, setter<bool>(selection, &Steering::enabled));
     connect(topK, &NumberSlider::edited, this, setter<int>(selection, &Steering::topK));
-    connect(alpha, &NumberSlider::edited, this, setter<double>(selection, &Steering::alpha));
+    connect(alpha, &NumberSlider::edited, this, [&selection](double value) {
+        selection.edit([&](ViewState& view) {
+            Steering& steering = view.steering;
+            const RunId shown = view.probeRun.value_or(0);
+            setConcept(steering, {shown, true, value, steering.topK, steering.direction}, shown);
+        });
+    });
     connect(&selection, &Selection::loaded, this, [=, &selection] {
         if (selection.probes()) {
             const int heads = selection.probes()->result.grid.count();

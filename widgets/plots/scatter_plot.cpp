@@ -12,6 +12,24 @@ namespace {
 constexpr int densityHeight = 46;
 constexpr int densityWidth = 64;
 
+/// The labels that the user chose for the class. A concept with a name need not be truth.
+QString className(const ProbeRunPtr& run, int label) {
+    const ProbeRequest request = run ? run->request : ProbeRequest();
+    const ColumnChoice& columns = request.columns;
+    const std::vector<std::string>& chosen =
+        label == 1 ? columns.positiveLabels : columns.negativeLabels;
+    if (!chosen.empty()) {
+        return qt(join(chosen, ", ")).simplified();
+    }
+    if (!columns.positiveLabels.empty() || !columns.negativeLabels.empty()) {
+        return QObject::tr("others");
+    }
+    if (!request.name.empty()) {
+        return label == 1 ? QObject::tr("positive") : QObject::tr("negative");
+    }
+    return label == 1 ? QObject::tr("true") : QObject::tr("false");
+}
+
 QColor colourOf(int label) {
     return label == 1 ? colours::trueClass : colours::falseClass;
 }
@@ -158,7 +176,7 @@ QString ScatterPlot::hoverText(QPoint position) const {
     constexpr int longest = 600;
     const QString text = qt(example.text);
     return tr("Labelled %1, in the %2 split\n%3")
-        .arg(example.label == 1 ? tr("true") : tr("false"), qt(nameOf(m_probes->split[*row])),
+        .arg(className(m_probes, example.label), qt(nameOf(m_probes->split[*row])),
              text.size() > longest ? text.left(longest) + "…" : text);
 }
 
@@ -187,7 +205,9 @@ void ScatterPlot::paintNotes(QPainter& painter) const {
         }
         painter.setPen(ink());
         painter.drawText(QRectF(place.x() + 9, place.y() - line / 2, densityWidth, line),
-                         Qt::AlignVCenter, label == 1 ? tr("true") : tr("false"));
+                         Qt::AlignVCenter,
+                         fontMetrics().elidedText(className(m_probes, label), Qt::ElideRight,
+                                                  densityWidth - 12));
         place.ry() += line;
     }
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/names.h"
+#include "core/steer/added_concepts.h"
 #include "widgets/controls/choice_box.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/controls/rows.h"
@@ -26,6 +27,7 @@ QString titleOf(const SweepRun& run) {
 std::optional<std::pair<int, double>> currentCell(const Selection& selection) {
     const Steering& steering = selection.view().steering;
     if (!steering.enabled || !steering.picked.empty() || !steering.adjusted.empty() ||
+        !activeConcepts(steering).empty() ||
         steering.direction != selection.sweep()->request.direction) {
         return std::nullopt;
     }
