@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/memory_limits.h"
 #include "core/model/model_size.h"
 
 #include <ATen/ops/cat.h>
@@ -79,6 +80,8 @@ Linear WeightReader::linear(const std::string& stem, const std::vector<std::stri
 }
 
 BlockWeights WeightReader::block(int layer) const {
+    // The last block's passing copies left holes in the heap, which would add up.
+    returnFreedMemory();
     const WeightNames& names = spec.names;
     const std::string stem = concat(names.blocks, layer, ".");
     const std::int64_t width = spec.grid.width;
