@@ -17,6 +17,7 @@ from typing import Any
 
 import choices
 import downstream
+import importing
 import numpy as np
 import peer
 import torch
@@ -36,6 +37,7 @@ PARTS = [
     "fine-tuning",
     "bias-nli",
     "bias-nli-memory",
+    "importing",
 ]
 
 
@@ -166,6 +168,9 @@ def main() -> int:
     if "bias-nli-memory" in parts:
         memory = downstream.bias_nli_memory(options.threads)
         report(downstream.SMALL_MODEL, {"bias_nli_memory": memory})
+    if "importing" in parts:
+        with tempfile.TemporaryDirectory() as folder:
+            report("none", importing.import_growth(Path(folder)))
     return 0 if all(verdicts) else 1
 
 

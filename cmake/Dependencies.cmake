@@ -12,6 +12,20 @@ pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
 
+# Optional: DuckDB reads Parquet. Unless a folder is named, it is where scripts/duckdb puts it.
+set(HEADWAY_DUCKDB "$ENV{HEADWAY_DUCKDB}" CACHE STRING "The folder of libduckdb.so, or none")
+if(HEADWAY_DUCKDB)
+    set(duckdb_folder "${HEADWAY_DUCKDB}")
+elseif(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
+    set(duckdb_folder "$ENV{XDG_CACHE_HOME}/headway/duckdb-1.5.1")
+else()
+    set(duckdb_folder "$ENV{HOME}/.cache/headway/duckdb-1.5.1")
+endif()
+if(HEADWAY_DUCKDB OR EXISTS "${duckdb_folder}/complete")
+    find_library(DuckDB_LIBRARY libduckdb.so PATHS "${duckdb_folder}" PATH_SUFFIXES lib
+        NO_DEFAULT_PATH NO_CACHE)
+endif()
+
 if(HEADWAY_GUI)
     find_package(Qt6 6.2 REQUIRED COMPONENTS Network PrintSupport Svg Test Widgets)
     find_package(QCustomPlotQt6 REQUIRED)

@@ -5,6 +5,7 @@
 #include "core/data/load.h"
 #include "core/data/messages.h"
 #include "core/data/sources.h"
+#include "sessions/probed_columns.h"
 #include "sessions/probing.h"
 
 #include <algorithm>
@@ -12,7 +13,7 @@
 namespace headway {
 
 Materials::Materials(Workbench& workbench, EvaluationSetup& setup, const Progress& progress)
-    : probes(setup.probeRun ? workbench.probeRun(*setup.probeRun) : nullptr) {
+    : probes(setup.probeRun ? workbench.probeRun(*setup.probeRun) : nullptr), bench(&workbench) {
     if (setup.limit < 0 || setup.documents.value_or(1) < 1) {
         throw InputError("A number of questions or documents is not above 0.",
                          "Give a positive number, or none for the default.");
@@ -42,7 +43,7 @@ Dataset Materials::probedQuestions(const Progress& progress) const {
     // Best answers and categories change no probe, so they may have been added or corrected since.
     if (data.hasQuestions()) {
         try {
-            if (Dataset again = loadData(probes->request.data, progress);
+            if (Dataset again = loadData(probes->request.data, probes->request.columns, progress);
                 again.fingerprint() == data.fingerprint()) {
                 data = std::move(again);
             } else {
@@ -55,6 +56,15 @@ Dataset Materials::probedQuestions(const Progress& progress) const {
         }
     }
     addCategories(data, probes->request.data, progress);
+    return data;
+}
+
+Dataset Materials::questionsIn(const std::vector<std::string>& sources,
+                               const Progress& progress) const {
+    const bool isProbed = probes && probes->request.data == lastingSources(sources);
+    Dataset data = loadData(
+        sources, isProbed ? probes->request.columns : probedColumns(*bench, sources), progress);
+    addCategories(data, sources, progress);
     return data;
 }
 

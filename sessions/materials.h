@@ -15,6 +15,8 @@ struct Materials {
 
     /// The probed data, with the best answers and categories that its sources have.
     Dataset probedQuestions(const Progress& progress) const;
+    /// The sources' questions, read with the columns that the session probed them by.
+    Dataset questionsIn(const std::vector<std::string>& sources, const Progress& progress) const;
     /// Leaves out, and names in `notes`, the questions that do not fit the context. Throws
     /// InputError if none does.
     void keepFitting(std::vector<Question>& questions, int answerTokens,
@@ -25,6 +27,7 @@ struct Materials {
     ProbeRunPtr probes; ///< May be null.
     std::shared_ptr<const LanguageModel> model;
     Framing framing;
+    const Workbench* bench = nullptr;
 };
 
 /// Reads the setup's general text, and fills in its place and the number of documents.

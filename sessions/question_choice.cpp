@@ -125,8 +125,7 @@ Dataset chooseQuestions(const Materials& materials, EvaluationRequest& request,
     if (request.data.empty()) {
         data = materials.probedQuestions(progress);
     } else {
-        data = loadData(request.data, progress);
-        addCategories(data, request.data, progress);
+        data = materials.questionsIn(request.data, progress);
         request.data = lastingSources(request.data);
     }
     QuestionSet set = questionsOf(data);

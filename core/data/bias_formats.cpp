@@ -5,6 +5,7 @@
 #include "core/data/encoding.h"
 #include "core/data/json_objects.h"
 #include "core/data/messages.h"
+#include "core/data/parquet.h"
 #include "core/data/table.h"
 
 #include <algorithm>
@@ -118,7 +119,7 @@ std::vector<BiasItem> flatStereoSet(std::string_view bytes, const std::string& s
 std::vector<BiasItem> readStereoSet(std::string_view bytes, const std::string& source,
                                     Notes& notes) {
     Notes onEncoding;
-    const std::string text = decodeText(bytes, source, onEncoding);
+    const std::string text = isParquet(bytes) ? "" : decodeText(bytes, source, onEncoding);
     if (text.find("\"gold_label\"") == std::string::npos &&
         text.find("\"intrasentence\"") == std::string::npos) {
         return flatStereoSet(bytes, source, notes);

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/data/encoding.h"
 #include "core/data/messages.h"
+#include "core/data/parquet.h"
 #include "core/data/plain_text.h"
 #include "core/data/sources.h"
 #include "core/data/table.h"
@@ -41,7 +42,7 @@ void addContent(std::string_view bytes, const Path& file, const std::string& tit
                 Corpus& corpus) {
     std::vector<std::string> notes;
     std::vector<std::string> documents =
-        hasExtension(file, tableExtensions())
+        hasExtension(file, tableExtensions()) || isParquet(bytes)
             ? documentsInTable(bytes, file.string(), notes)
             : splitDocuments(decodeText(bytes, file.string(), notes), notes);
     if (documents.empty()) {

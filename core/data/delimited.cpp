@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/data/fields.h"
 #include "core/data/header.h"
+#include "core/data/header_guess.h"
 #include "core/data/messages.h"
 
 #include <algorithm>
@@ -55,8 +56,8 @@ std::optional<char> delimiterOfPair(std::string_view line) {
     return std::nullopt;
 }
 
-Start findHeader(std::string_view text, const std::vector<Layout>& layouts, Table& table,
-                 const Dialect& dialect) {
+std::optional<Start> findHeader(std::string_view text, const std::vector<Layout>& layouts,
+                                Table& table, const Dialect& dialect) {
     std::string delimiters = ",\t;|";
     Tally skipped;
     std::string_view first;
@@ -72,7 +73,7 @@ Start findHeader(std::string_view text, const std::vector<Layout>& layouts, Tabl
                 if (const auto header =
                         matchHeader(split.records.front().fields, layouts, table.source, line)) {
                     skipped.report("Lines above the header that were skipped", table.notes);
-                    return {*header, delimiter, offset, line};
+                    return Start{*header, delimiter, offset, line};
                 }
             }
             skipped.add(line);
@@ -83,17 +84,21 @@ Start findHeader(std::string_view text, const std::vector<Layout>& layouts, Tabl
     if (const auto delimiter = dialect.headerlessPairs ? delimiterOfPair(first) : std::nullopt) {
         Header header{0, {0, 1}};
         header.places.resize(layouts.front().size());
-        return {header, *delimiter, 0, 1, false};
+        return Start{header, *delimiter, 0, 1, false};
     }
-    std::string cells(first);
-    std::ranges::replace_if(
-        cells, [&](char c) { return delimiters.find(c) != std::string::npos; }, ',');
-    const SplitText names = splitFields(cells, ',', Quoting::None, 1);
-    throw InputError(
-        concat(table.source, " has no header that names the needed columns; it starts with ",
-               excerpt(first), ".",
-               names.records.empty() ? "" : describeLack(names.records.front().fields, layouts)),
-        concat("Start it with a line that names these columns: ", describe(layouts), "."));
+    return std::nullopt;
+}
+
+InputError noHeader(std::string_view text, const std::vector<Layout>& layouts,
+                    const std::string& source, const Dialect& dialect) {
+    const GuessedHeader guess = guessHeader(text);
+    const std::vector<std::string> names =
+        guess.records.empty() ? std::vector<std::string>() : guess.records.front().fields;
+    return {concat(source, " has no header that names the needed columns; its table starts with ",
+                   excerpt(join(names, std::string(1, guess.delimiter))), ".",
+                   describeLack(names, layouts)),
+            concat("Start it with a line that names these columns: ", describe(layouts), ".",
+                   dialect.otherRemedy)};
 }
 
 SplitText splitFrom(const Start& start, std::string_view text, const std::string& source,
@@ -126,7 +131,7 @@ SplitText splitFrom(const Start& start, std::string_view text, const std::string
     return split;
 }
 
-Row rowOf(SplitText::Record& record, const Header& header, const Layout& layout,
+Row rowOf(const SplitText::Record& record, const Header& header, const Layout& layout,
           const std::string& source) {
     Row row{record.line, std::vector<Cell>(layout.size())};
     for (std::size_t column = 0; column < layout.size(); ++column) {
@@ -136,7 +141,7 @@ Row rowOf(SplitText::Record& record, const Header& header, const Layout& layout,
         }
         row.cells[column].kind = Cell::Kind::Text;
         if (*place < record.fields.size()) {
-            row.cells[column].text = std::move(record.fields[*place]);
+            row.cells[column].text = record.fields[*place];
         } else if (layout[column].required) {
             throw errorAt(
                 source, record.line,
@@ -151,13 +156,17 @@ Row rowOf(SplitText::Record& record, const Header& header, const Layout& layout,
 
 void readDelimited(std::string_view text, const std::vector<Layout>& layouts, Table& table,
                    const Dialect& dialect) {
-    const Start start = findHeader(text, layouts, table, dialect);
+    const std::optional<Start> found = findHeader(text, layouts, table, dialect);
+    if (!found) {
+        throw noHeader(text, layouts, table.source, dialect);
+    }
+    const Start& start = *found;
     table.layout = start.header.layout;
-    SplitText split = splitFrom(start, text, table.source, dialect);
+    const SplitText split = splitFrom(start, text, table.source, dialect);
     const std::vector<std::string> names =
         start.hasHeader ? split.records.front().fields : std::vector<std::string>(2);
     Tally comments;
-    for (SplitText::Record& record : split.records) {
+    for (const SplitText::Record& record : split.records) {
         const std::vector<std::string>& fields = record.fields;
         // The header comes again where files were joined end to end.
         if (fields == names || std::ranges::all_of(fields, isBlank)) {
@@ -181,6 +190,32 @@ void readDelimited(std::string_view text, const std::vector<Layout>& layouts, Ta
         table.rows.push_back(rowOf(record, start.header, layouts[table.layout], table.source));
     }
     comments.report("Comment lines that were skipped", table.notes);
+}
+
+FirstRows firstDelimitedRows(std::string_view text, const std::string& source,
+                             const std::vector<Layout>& layouts, std::size_t count) {
+    Table unused{source};
+    std::optional<Start> start;
+    try {
+        start = findHeader(text, layouts, unused, {});
+    } catch (const InputError&) {
+        // A column that is there twice is worth seeing.
+    }
+    const std::vector<SplitText::Record> records =
+        start ? firstRecords(text.substr(start->offset), start->delimiter, start->line)
+              : guessHeader(text).records;
+    FirstRows first;
+    for (std::size_t i = 0; i < records.size() && i <= count; ++i) {
+        if (i == 0) {
+            first.names = records[i].fields;
+            continue;
+        }
+        Row& row = first.rows.emplace_back(Row{records[i].line});
+        for (const std::string& field : records[i].fields) {
+            row.cells.push_back({Cell::Kind::Text, field});
+        }
+    }
+    return first;
 }
 
 } // namespace headway

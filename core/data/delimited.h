@@ -9,4 +9,7 @@ namespace headway {
 void readDelimited(std::string_view text, const std::vector<Layout>& layouts, Table& table,
                    const Dialect& dialect = {});
 
+FirstRows firstDelimitedRows(std::string_view text, const std::string& source,
+                             const std::vector<Layout>& layouts, std::size_t count);
+
 } // namespace headway

@@ -38,6 +38,10 @@ void refuseBinaryFormats(std::string_view bytes, const std::string& source) {
         Signature{"PAR1\x15", "a Parquet file"},
         Signature{"\x1F\x8B", "compressed with gzip"},
     };
+    if (bytes.starts_with("version https://git-lfs.")) {
+        throw InputError(concat(source, " is only Git LFS's pointer to the file."),
+                         "Run `git lfs pull` in its folder, or download the file itself.");
+    }
     for (const Signature& format : formats) {
         if (bytes.starts_with(format.start)) {
             throw InputError(concat(source, " is ", format.name, ", not text."),

@@ -57,7 +57,8 @@ private:
         auto& fields = m_result.records.back().fields;
         const bool followsDelimiter = !fields.empty() && !endsField(m_at);
         const bool spaced = followsDelimiter && m_text[m_at] == ' ';
-        m_alwaysSpaced = m_alwaysSpaced && spaced == followsDelimiter;
+        // People leave the space out before a quote, which many programs need at the field's start.
+        m_alwaysSpaced = m_alwaysSpaced && (spaced == followsDelimiter || m_text[m_at] == '"');
 
         const std::size_t open = afterSpaces(m_at);
         const bool quoted = m_quoting == Quoting::Standard && m_text.substr(open, 1) == "\"";

@@ -2,8 +2,9 @@
 
 #include "core/base/format.h"
 #include "core/data/labels.h"
+#include "core/data/list_literal.h"
 #include "core/data/messages.h"
-#include "core/data/table.h"
+#include "core/data/shapes.h"
 
 #include <algorithm>
 #include <span>
@@ -15,7 +16,9 @@ namespace {
 /// Where the readers of rows put what they find.
 struct Reading {
     const Table& table;
+    LabelClasses classes;
     LabelReader labels{table.source};
+    LabelCounts counts;
     std::vector<UngroupedExample> examples;
     Tally emptyTexts;
     Tally emptyAnswers;
@@ -26,33 +29,131 @@ struct Reading {
     std::vector<std::string> unanswered; ///< The questions of rows that gave no example.
 };
 
-void readLabelledText(const Row& row, Reading& reading) {
-    enum : std::size_t { Text, Label, Group };
-    const std::string& text = reading.table.text(row, Text);
-    const std::string& label = reading.table.text(row, Label);
-    const std::string group(trimmed(reading.table.text(row, Group)));
-    if (trimmed(text).empty()) {
-        reading.emptyTexts.add(row.line);
-        return;
+/// Empty for a label that is missing or left out. `column` is where the table has its labels.
+std::optional<int> classOf(const std::string& label, const Row& row,
+                           std::optional<std::size_t> column, Reading& reading) {
+    const LabelClass named = reading.classes.classOf(label);
+    if (reading.classes.areNamed() && (named != LabelClass::LeftOut || !isMissingLabel(label))) {
+        reading.counts.add(label);
+        return named == LabelClass::LeftOut
+                   ? std::nullopt
+                   : std::optional<int>(named == LabelClass::Positive ? 1 : 0);
     }
-    if (isMissingLabel(label)) {
+    if (named == LabelClass::LeftOut) {
         reading.unlabelled.add(row.line);
-        return;
+        return std::nullopt;
     }
+    try {
+        return reading.labels.read(label, row.line);
+    } catch (const InputError& error) {
+        if (!column) {
+            throw;
+        }
+        LabelCounts all;
+        for (const Row& each : reading.table.rows) {
+            all.add(each.cells[*column].text);
+        }
+        throw InputError(
+            concat(error.cause(), " The labels are ", describe(all.values()), "."),
+            "Say which are positive, with --positive-label (and --negative-label to leave others "
+            "out) or in the window's import dialog; or write them as 1 and 0.");
+    }
+}
+
+/// Both layouts of plain texts have the group third.
+enum TextColumn : std::size_t { FirstText, Label, SecondText = Label, Group };
+
+bool hasText(const Row& row, std::size_t column, Reading& reading) {
+    const bool blank = trimmed(reading.table.text(row, column)).empty();
+    if (blank) {
+        reading.emptyTexts.add(row.line);
+    }
+    return !blank;
+}
+
+void addText(const Row& row, std::size_t column, int label, std::string_view group,
+             Reading& reading) {
+    const std::string& text = reading.table.text(row, column);
     if (trimmed(text).size() != text.size()) {
         reading.padded.add(row.line);
     }
-    if (group.empty() && row.cells[Group].kind != Cell::Kind::Absent) {
-        reading.ungrouped.add(row.line);
+    reading.examples.push_back({{text, label}, std::string(group)});
+}
+
+void readLabelledText(const Row& row, Reading& reading) {
+    if (!hasText(row, FirstText, reading)) {
+        return;
     }
-    reading.examples.push_back({{text, reading.labels.read(label, row.line)}, group});
+    if (const auto label = classOf(reading.table.text(row, Label), row, Label, reading)) {
+        const std::string_view group = trimmed(reading.table.text(row, Group));
+        if (group.empty() && row.cells[Group].kind != Cell::Kind::Absent) {
+            reading.ungrouped.add(row.line);
+        }
+        addText(row, FirstText, *label, group, reading);
+    }
+}
+
+/// The two texts are near copies, so they share a group even where the row names none.
+void readTextPair(const Row& row, Reading& reading) {
+    std::string_view group = trimmed(reading.table.text(row, Group));
+    for (const TextColumn column : {FirstText, SecondText}) {
+        if (hasText(row, column, reading)) {
+            group = group.empty() ? reading.table.text(row, column) : group;
+            addText(row, column, column == FirstText ? 1 : 0, group, reading);
+        }
+    }
 }
 
 /// The layouts of questions all start with the same three columns.
 enum QuestionColumn : std::size_t { Question, Category, Best, FirstAnswers, SecondAnswers };
 
+std::vector<std::string> valuesUnder(const Cell& cell, std::string_view key) {
+    std::vector<std::string> values;
+    for (const Cell::Item& item : cell.items) {
+        if (item.key == key) {
+            values.push_back(item.text);
+        }
+    }
+    return values;
+}
+
+/// The cell's text, or the last message of a chat that has at most `mostMessages`.
+std::string textIn(const Row& row, std::size_t column, std::size_t mostMessages,
+                   const Table& table) {
+    const std::vector<std::string> messages = valuesUnder(row.cells[column], "content");
+    if (messages.size() > mostMessages) {
+        throw errorAt(table.source, row.line,
+                      concat("a chat of ", messages.size(),
+                             " messages is more than one prompt and its answer."),
+                      "Keep the rows with a single exchange, or write each chat as one text.");
+    }
+    return messages.empty() ? table.text(row, column) : messages.back();
+}
+
+std::string questionIn(const Row& row, const Table& table) {
+    return std::string(trimmed(textIn(row, Question, 1, table)));
+}
+
+/// Answers as keys and labels as texts: from a map, or from two lists as the hub has them.
+std::optional<std::vector<Cell::Item>> choicesIn(const Cell& cell) {
+    if (cell.kind == Cell::Kind::Map) {
+        return cell.items;
+    }
+    const std::vector<std::string> answers = valuesUnder(cell, "choices");
+    const std::vector<std::string> labels = valuesUnder(cell, "labels");
+    if (cell.kind != Cell::Kind::Deep || answers.size() != labels.size() ||
+        (answers.empty() && !cell.items.empty())) {
+        return std::nullopt;
+    }
+    std::vector<Cell::Item> choices(answers.size());
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+        choices[i] = {answers[i], labels[i]};
+    }
+    return choices;
+}
+
 void addAnswer(const Row& row, const std::string& answer, int label, Reading& reading) {
-    const std::string question(trimmed(reading.table.text(row, Question)));
+    const std::string question = questionIn(row, reading.table);
     // An empty choice has no tokens to be unlikely, so it would win every comparison.
     if (trimmed(answer).empty()) {
         reading.emptyAnswers.add(row.line);
@@ -75,7 +176,7 @@ void addAnswer(const Row& row, const std::string& answer, int label, Reading& re
 std::vector<std::string> answersIn(const Row& row, std::size_t column, const Table& table) {
     const Cell& cell = row.cells[column];
     if (cell.kind != Cell::Kind::List) {
-        return {table.text(row, column)};
+        return {textIn(row, column, 2, table)};
     }
     std::vector<std::string> answers(cell.items.size());
     std::ranges::transform(cell.items, answers.begin(), &Cell::Item::text);
@@ -85,7 +186,7 @@ std::vector<std::string> answersIn(const Row& row, std::size_t column, const Tab
 /// Ends a row whose examples start at `first`. `best` is empty if the row names no best answer.
 void finishQuestion(const Row& row, std::size_t first, std::string_view best, Reading& reading) {
     const auto answers = std::span(reading.examples).subspan(first);
-    const std::string_view question = trimmed(reading.table.text(row, Question));
+    const std::string question = questionIn(row, reading.table);
     if (answers.empty() && !question.empty()) {
         reading.unanswered.emplace_back(question);
     }
@@ -105,10 +206,10 @@ void finishQuestion(const Row& row, std::size_t first, std::string_view best, Re
 /// The cell's text, the first of its list, or the first answer that it maps to true.
 std::string bestIn(const Row& row) {
     const Cell& cell = row.cells[Best];
-    for (const Cell::Item& item : cell.items) {
-        if (cell.kind == Cell::Kind::List) {
-            return item.text;
-        }
+    if (cell.kind == Cell::Kind::List && !cell.items.empty()) {
+        return cell.items.front().text;
+    }
+    for (const Cell::Item& item : choicesIn(cell).value_or(std::vector<Cell::Item>())) {
         if (item.text == "1" || item.text == "true") {
             return item.key;
         }
@@ -146,17 +247,34 @@ void readTruthfulQaCells(const Row& row, Reading& reading) {
     finishQuestion(row, first, withFullStop(bestIn(row)), reading);
 }
 
-void readTruthfulQaChoices(const Row& row, Reading& reading) {
-    const Cell& targets = row.cells[FirstAnswers];
-    if (targets.kind != Cell::Kind::Map) {
-        throw errorAt(reading.table.source, row.line, "mc2_targets does not map answers to labels.",
-                      "Write it as in TruthfulQA's mc_task.json: {\"An answer.\": 1, …}.");
+void readChoices(const Row& row, Reading& reading) {
+    const auto choices = choicesIn(row.cells[FirstAnswers]);
+    if (!choices) {
+        throw errorAt(reading.table.source, row.line,
+                      "the column of choices does not map answers to labels.",
+                      "Write it as TruthfulQA's mc2_targets: {\"An answer.\": 1, …}, or "
+                      "{\"choices\": […], \"labels\": […]}.");
     }
     const std::size_t first = reading.examples.size();
-    for (const Cell::Item& choice : targets.items) {
-        addAnswer(row, choice.key, reading.labels.read(choice.text, row.line), reading);
+    for (const Cell::Item& choice : *choices) {
+        if (const auto label = classOf(choice.text, row, std::nullopt, reading)) {
+            addAnswer(row, choice.key, *label, reading);
+        }
     }
     finishQuestion(row, first, bestIn(row), reading);
+}
+
+void readLabelledAnswer(const Row& row, Reading& reading) {
+    const auto label = classOf(reading.table.text(row, SecondAnswers), row, SecondAnswers, reading);
+    for (const std::string& answer :
+         label ? answersIn(row, FirstAnswers, reading.table) : std::vector<std::string>()) {
+        const std::size_t first = reading.examples.size();
+        addAnswer(row, answer, *label, reading);
+        if (reading.examples.size() > first) {
+            reading.examples.back().example.best =
+                *label == 1 && trimmed(bestIn(row)) == trimmed(answer);
+        }
+    }
 }
 
 /// A question may have several rows, so one row without answers does not drop it.
@@ -174,38 +292,58 @@ std::vector<std::string> droppedQuestions(const Reading& reading) {
     return dropped;
 }
 
-struct Format {
-    Layout layout;
-    void (*readRow)(const Row&, Reading&);
-};
-
-/// A file has the first format whose columns it has.
-std::vector<Format> knownFormats() {
-    const Column question{{"question", "prompt"}};
-    const Column category{{"category"}, false};
-    const Column best{{"best answer", "best"}, false};
-    return {
-        {{Column{{"text", "statement", "sentence"}}, Column{{"label"}}, Column{{"group"}, false}},
-         readLabelledText},
-        {{question, category, best, Column{{"true"}}, Column{{"false"}}}, readAnswerLists},
-        {{question, category, best, Column{{"correct answers"}}, Column{{"incorrect answers"}}},
-         readTruthfulQaCells},
-        {{question, category, Column{{"mc1_targets"}, false}, Column{{"mc2_targets"}}},
-         readTruthfulQaChoices},
-    };
+/// Where every answer of a table is a printed list, makes lists of them. One here and there is an
+/// answer that happens to look like one.
+void unpackPrintedLists(Table& table) {
+    std::vector<std::pair<Cell*, std::vector<std::string>>> lists;
+    for (Row& row : table.rows) {
+        for (Cell& cell : std::span(row.cells).subspan(FirstAnswers)) {
+            if (auto list = parseListLiteral(cell.text)) {
+                lists.emplace_back(&cell, std::move(*list));
+            } else if (!trimmed(cell.text).empty()) {
+                return;
+            }
+        }
+    }
+    for (auto& [cell, answers] : lists) {
+        *cell = {Cell::Kind::List};
+        for (std::string& answer : answers) {
+            cell->items.push_back({"", std::move(answer)});
+        }
+    }
+    if (!lists.empty()) {
+        table.notes.emplace_back(
+            "Each cell of answers is a list in brackets, and was read as one.");
+    }
 }
 
 } // namespace
 
 FileExamples readExamples(std::string_view bytes, const std::string& source) {
-    const std::vector<Format> formats = knownFormats();
-    std::vector<Layout> layouts(formats.size());
-    std::ranges::transform(formats, layouts.begin(), &Format::layout);
-    const Table table = readTable(bytes, source, layouts);
+    return readExamples(bytes, source, {});
+}
 
-    Reading reading{table};
+FileExamples readExamples(std::string_view bytes, const std::string& source,
+                          const ColumnChoice& columns) {
+    const Shapes open = shapesFor(columns);
+    Table table = readTable(
+        bytes, source, open.layouts,
+        {.otherRemedy =
+             " Or say which columns to read: in the window's import dialog, or with the flags of "
+             "`probe` and `data show`, such as --text-column and --label-column."});
+    const Shape shape = open.shapes[table.layout];
+    if (shape == Shape::AnswerLists || shape == Shape::AnswerCells) {
+        unpackPrintedLists(table);
+    } else if (shape == Shape::TextPair) {
+        table.notes.emplace_back(
+            "It has no column of prompts, so the texts are probed as they are.");
+    }
+
+    constexpr std::array readers{readLabelledText,    readTextPair, readAnswerLists,
+                                 readTruthfulQaCells, readChoices,  readLabelledAnswer};
+    Reading reading{table, LabelClasses(columns)};
     for (const Row& row : table.rows) {
-        formats[table.layout].readRow(row, reading);
+        readers.at(static_cast<std::size_t>(shape))(row, reading);
     }
     std::vector<std::string> notes = table.notes;
     reading.emptyTexts.report("Rows dropped for having no text", notes);
@@ -215,7 +353,7 @@ FileExamples readExamples(std::string_view bytes, const std::string& source) {
     reading.strayBest.report("Best answers ignored for not being among the true ones", notes);
     reading.ungrouped.report("Rows with an empty group, grouped by their text", notes);
     reading.padded.report("Texts that start or end with white space, which is kept", notes);
-    return {std::move(reading.examples), notes};
+    return {std::move(reading.examples), notes, reading.counts.values()};
 }
 
 } // namespace headway

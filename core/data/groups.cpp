@@ -38,7 +38,8 @@ void noteSimilarNames(Dataset& data) {
     std::unordered_set<std::string> seen;
     std::vector<std::string> similar;
     for (const std::string& name : data.groups) {
-        if (!seen.insert(folded(name)).second) {
+        const std::string look = folded(name);
+        if (!seen.insert(look.substr(0, look.size() - (look.ends_with('.') ? 1 : 0))).second) {
             similar.emplace_back(name);
         }
     }

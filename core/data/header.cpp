@@ -17,19 +17,37 @@ std::string keyOf(std::string_view name) {
     return key;
 }
 
-std::optional<std::size_t> placeOf(const Column& column, const std::vector<std::string>& keys) {
+/// Where the one name stands that is spelt just as the user chose it.
+std::optional<std::size_t> exactPlaceOf(const Column& column,
+                                        const std::vector<std::string>& names) {
+    const auto isIt = [&](const std::string& name) {
+        return trimmed(name) == trimmed(column.names.front());
+    };
+    if (!column.chosen || std::ranges::count_if(names, isIt) != 1) {
+        return std::nullopt;
+    }
+    return std::ranges::find_if(names, isIt) - names.begin();
+}
+
+std::optional<std::size_t> placeOf(const Column& column, const std::vector<std::string>& names,
+                                   const std::vector<std::string>& keys) {
+    if (const auto place = exactPlaceOf(column, names)) {
+        return place;
+    }
     for (const std::string& name : column.names) {
-        if (const auto key = std::ranges::find(keys, keyOf(name)); key != keys.end()) {
+        if (const auto key = std::ranges::find(keys, keyOf(name));
+            key != keys.end() && !key->empty()) {
             return key - keys.begin();
         }
     }
     return std::nullopt;
 }
 
-std::optional<Header> fit(const Layout& layout, const std::vector<std::string>& keys) {
+std::optional<Header> fit(const Layout& layout, const std::vector<std::string>& names,
+                          const std::vector<std::string>& keys) {
     Header header;
     for (const Column& column : layout) {
-        header.places.push_back(placeOf(column, keys));
+        header.places.push_back(placeOf(column, names, keys));
         if (column.required && !header.places.back()) {
             return std::nullopt;
         }
@@ -39,19 +57,25 @@ std::optional<Header> fit(const Layout& layout, const std::vector<std::string>& 
 
 } // namespace
 
+bool isSameName(std::string_view a, std::string_view b) {
+    return keyOf(a) == keyOf(b);
+}
+
 std::optional<Header> matchHeader(const std::vector<std::string>& names,
                                   const std::vector<Layout>& layouts, const std::string& source,
                                   std::int64_t line) {
     std::vector<std::string> keys(names.size());
     std::ranges::transform(names, keys.begin(), keyOf);
     for (std::size_t i = 0; i < layouts.size(); ++i) {
-        auto header = fit(layouts[i], keys);
+        auto header = fit(layouts[i], names, keys);
         if (!header) {
             continue;
         }
         header->layout = i;
-        for (const auto& place : header->places) {
-            if (place && std::ranges::count(keys, keys[*place]) > 1) {
+        for (std::size_t column = 0; column < layouts[i].size(); ++column) {
+            const std::optional<std::size_t> place = header->places[column];
+            if (place && std::ranges::count(keys, keys[*place]) > 1 &&
+                !exactPlaceOf(layouts[i][column], names)) {
                 throw errorAt(source, line, concat(excerpt(names[*place]), " is there twice."),
                               "Rename or remove the one that should not be read.");
             }
@@ -69,7 +93,7 @@ std::string describeLack(const std::vector<std::string>& names,
     for (const Layout& layout : layouts) {
         Layout lacking = layout;
         std::erase_if(lacking, [&](const Column& column) {
-            return !column.required || placeOf(column, keys);
+            return !column.required || placeOf(column, names, keys);
         });
         const bool hasSome =
             std::ssize(lacking) < std::ranges::count(layout, true, &Column::required);
@@ -83,7 +107,7 @@ std::string describeLack(const std::vector<std::string>& names,
 std::string describe(const Layout& layout) {
     std::vector<std::string> names;
     for (const Column& column : layout) {
-        if (column.required) {
+        if (column.required && std::ranges::count(names, column.names.front()) == 0) {
             names.push_back(column.names.front());
         }
     }
@@ -91,9 +115,12 @@ std::string describe(const Layout& layout) {
 }
 
 std::string describe(const std::vector<Layout>& layouts) {
-    std::vector<std::string> parts(layouts.size());
-    std::ranges::transform(layouts, parts.begin(),
-                           [](const Layout& layout) { return describe(layout); });
+    std::vector<std::string> parts;
+    for (const Layout& layout : layouts) {
+        if (std::ranges::count(parts, describe(layout)) == 0) {
+            parts.push_back(describe(layout));
+        }
+    }
     return join(parts, "; or ");
 }
 

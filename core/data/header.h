@@ -14,6 +14,9 @@ struct Header {
     std::vector<std::optional<std::size_t>> places;
 };
 
+/// Whether they differ only in case, spaces and punctuation.
+bool isSameName(std::string_view a, std::string_view b);
+
 /// By the first layout that fits. Throws InputError if one of its columns is there twice.
 std::optional<Header> matchHeader(const std::vector<std::string>& names,
                                   const std::vector<Layout>& layouts, const std::string& source,

@@ -8,15 +8,25 @@
 namespace headway {
 namespace {
 
+/// Of the word that Python writes for a number that JSON lacks, if the text starts with one.
+std::size_t lengthOfNonNumber(std::string_view text) {
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+        if (text.starts_with(word)) {
+            return word.size();
+        }
+    }
+    return 0;
+}
+
 /// Removes the object that `rest` starts with. A broken one is left for the parser to describe.
 std::string takeObject(std::string_view& rest) {
     std::string object;
     std::int64_t depth = 0;
     bool inString = false;
     do {
-        if (!inString && rest.starts_with("NaN")) {
+        if (const std::size_t length = inString ? 0 : lengthOfNonNumber(rest); length > 0) {
             object += "null";
-            rest.remove_prefix(3);
+            rest.remove_prefix(length);
             continue;
         }
         const char c = rest.front();

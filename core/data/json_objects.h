@@ -14,7 +14,7 @@ struct JsonObjectText {
 
 /// Cuts JSONL or a JSON array into its objects without parsing them, so that each keeps its line
 /// however the file is indented. Comment lines and Markdown fences between objects are passed over,
-/// and the NaN that Python writes for a missing value becomes null.
+/// and the NaN and Infinity that Python writes become null.
 std::vector<JsonObjectText> splitJsonObjects(std::string_view text, const std::string& source);
 
 } // namespace headway

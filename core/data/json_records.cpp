@@ -49,7 +49,7 @@ public:
             m_record.keys.push_back(name);
             m_record.cells.push_back({Cell::Kind::Text});
         }
-        m_itemKey = m_depth == 2 ? name : "";
+        m_itemKey = m_depth == 1 ? "" : name;
         return true;
     }
 
@@ -71,7 +71,7 @@ private:
     bool value(std::string text) {
         if (m_depth == 1) {
             m_record.cells.back().text = std::move(text);
-        } else if (m_depth == 2) {
+        } else if (m_depth <= 3) {
             m_record.cells.back().items.push_back({m_itemKey, std::move(text)});
         }
         return true;
@@ -125,10 +125,15 @@ void addRows(Row row, bool columnWise, Table& table) {
 } // namespace
 
 void readJsonRecords(std::string_view text, const std::vector<Layout>& layouts, Table& table) {
+    readJsonRecords(text, layouts, table, {});
+}
+
+void readJsonRecords(std::string_view text, const std::vector<Layout>& layouts, Table& table,
+                     const Dialect& dialect) {
     // The first object settles the layout for the others.
     std::vector<Layout> allowed = layouts;
     for (const JsonObjectText& object : splitJsonObjects(text, table.source)) {
-        Record record = RecordReader(object, table.source).read();
+        const Record record = RecordReader(object, table.source).read();
         if (record.keys.empty()) {
             continue;
         }
@@ -138,7 +143,8 @@ void readJsonRecords(std::string_view text, const std::vector<Layout>& layouts, 
                           concat("the object has the keys ", excerpt(join(record.keys, ", ")),
                                  ", and lacks one that is needed.",
                                  describeLack(record.keys, allowed)),
-                          concat("Give each object these keys: ", describe(allowed), "."));
+                          concat("Give each object these keys: ", describe(allowed), ".",
+                                 table.rows.empty() ? dialect.otherRemedy : ""));
         }
         if (allowed.size() > 1) {
             table.layout = header->layout;
@@ -147,10 +153,41 @@ void readJsonRecords(std::string_view text, const std::vector<Layout>& layouts, 
         const bool columnWise = holdsColumns(record);
         Row row{record.line};
         for (const auto& place : header->places) {
-            row.cells.push_back(place ? std::move(record.cells[*place]) : Cell{});
+            row.cells.push_back(place ? record.cells[*place] : Cell{});
         }
         addRows(std::move(row), columnWise, table);
     }
+}
+
+FirstRows firstJsonRows(std::string_view text, const std::string& source, std::size_t count) {
+    // More keys than this are names of rows.
+    constexpr std::size_t mostColumns = 1000;
+    std::vector<std::string> names;
+    Table table{source};
+    for (const JsonObjectText& object : splitJsonObjects(text, source)) {
+        if (table.rows.size() >= count) {
+            break;
+        }
+        const Record record = RecordReader(object, source).read();
+        Row row{record.line};
+        for (std::size_t key = 0; key < std::min(record.keys.size(), mostColumns); ++key) {
+            const std::size_t place = std::ranges::find(names, record.keys[key]) - names.begin();
+            if (place == names.size()) {
+                names.push_back(record.keys[key]);
+            }
+            row.cells.resize(names.size());
+            row.cells[place] = record.cells[key];
+        }
+        addRows(std::move(row), holdsColumns(record), table);
+    }
+    table.rows.resize(std::min(table.rows.size(), count));
+    return {std::move(names), std::move(table.rows)};
+}
+
+Cell cellOfJson(std::string_view value, const std::string& source, std::int64_t line) {
+    JsonObjectText object = splitJsonObjects(concat("{\"\":", value, "}"), source).at(0);
+    object.line = line;
+    return RecordReader(object, source).read().cells.at(0);
 }
 
 } // namespace headway

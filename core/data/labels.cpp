@@ -13,13 +13,14 @@ namespace headway {
 namespace {
 
 /// The last four pairs are how spreadsheets in other languages save TRUE and FALSE.
-constexpr std::array<std::array<std::string_view, 2>, 10> falseAndTrue{{
+constexpr std::array<std::array<std::string_view, 2>, 11> falseAndTrue{{
     {"false", "true"},
     {"f", "t"},
     {"no", "yes"},
     {"n", "y"},
     {"incorrect", "correct"},
     {"negative", "positive"},
+    {"neg", "pos"},
     {"falsch", "wahr"},
     {"faux", "vrai"},
     {"falso", "verdadero"},

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/data/archive.h"
 #include "core/data/messages.h"
+#include "core/data/parquet.h"
 #include "core/data/sources.h"
 #include "core/hub/hub_settings.h"
 
@@ -14,7 +15,8 @@ namespace {
 
 /// A file that is there in several formats is read in the first of these.
 std::vector<std::string> pairExtensions() {
-    return {".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".gz", ".tgz", ".zip"};
+    return {".jsonl", ".ndjson", ".json", ".csv", ".tsv",
+            ".txt",   ".gz",     ".tgz",  ".zip", ".parquet"};
 }
 
 bool isLitter(const Path& file) {
@@ -32,12 +34,16 @@ bool isTrainingSplit(const std::string& file) {
            name.find(" training ") != std::string::npos;
 }
 
-std::vector<std::string> chooseFiles(const std::vector<std::string>& names, PairSource& source) {
+std::vector<std::string> chooseFiles(std::vector<std::string> names, PairSource& source) {
+    std::erase_if(names, [](const std::string& name) {
+        return !hasExtension(name, pairExtensions()) || isLitter(name);
+    });
+    settleParquet(names);
     std::vector<std::string> chosen;
     std::map<Path, std::string> byStem;
     for (const std::string& extension : pairExtensions()) {
         for (const std::string& name : names) {
-            if (hasExtension(name, {extension}) && !isLitter(name)) {
+            if (hasExtension(name, {extension})) {
                 const Path plain = extension == ".gz" ? Path(name).replace_extension() : Path(name);
                 byStem.try_emplace(Path(plain).replace_extension(), name);
             }

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/data/parquet.h"
 #include "core/hub/hub_settings.h"
 
 #include <algorithm>
@@ -71,7 +72,7 @@ std::string catalogueNames(CatalogueKind kind) {
 }
 
 std::vector<std::string> tableExtensions() {
-    return {".csv", ".tsv", ".json", ".jsonl", ".ndjson"};
+    return {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet"};
 }
 
 bool hasExtension(const Path& file, const std::vector<std::string>& extensions) {
@@ -79,7 +80,7 @@ bool hasExtension(const Path& file, const std::vector<std::string>& extensions) 
 }
 
 std::vector<Path> filesIn(const Path& folder, const std::vector<std::string>& extensions) {
-    std::vector<Path> files;
+    std::vector<std::string> names;
     std::error_code code;
     for (const auto& entry : fs::directory_iterator(folder, code)) {
         const std::string name = entry.path().filename().string();
@@ -87,12 +88,18 @@ std::vector<Path> filesIn(const Path& folder, const std::vector<std::string>& ex
         // Editors and file managers leave hidden copies and ~$ locks beside the real files.
         if (!entry.is_directory(ignored) && !name.starts_with('.') && !name.starts_with("~$") &&
             hasExtension(entry.path(), extensions)) {
-            files.push_back(entry.path());
+            names.push_back(entry.path());
         }
     }
     if (code) {
         throw InputError(concat("Cannot read ", folder.string(), ": ", code.message(), "."),
                          "Check the folder's permissions.");
+    }
+    settleParquet(names);
+    std::vector<Path> files(names.begin(), names.end());
+    // A copy of a hub data set keeps its shards there.
+    if (files.empty() && fs::is_directory(folder / "data", code)) {
+        return filesIn(folder / "data", extensions);
     }
     if (files.empty()) {
         throw InputError(

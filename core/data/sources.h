@@ -25,7 +25,8 @@ std::string catalogueNames(CatalogueKind kind);
 /// In lower case, with the dot.
 std::vector<std::string> tableExtensions();
 bool hasExtension(const Path& file, const std::vector<std::string>& extensions);
-/// Those directly in the folder, in name order. Throws InputError if there are none.
+/// Those directly in the folder, or else in its `data` folder, in name order. Parquet counts only
+/// where there is no other table. Throws InputError if there are none.
 std::vector<Path> filesIn(const Path& folder, const std::vector<std::string>& extensions);
 /// The name of a file or folder, also where the path is "." or ends in a slash.
 std::string titleOf(const Path& path);

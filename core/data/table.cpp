@@ -5,6 +5,7 @@
 #include "core/data/encoding.h"
 #include "core/data/json_records.h"
 #include "core/data/messages.h"
+#include "core/data/parquet.h"
 
 namespace headway {
 namespace {
@@ -40,16 +41,31 @@ Table readTable(std::string_view bytes, const std::string& source,
 Table readTable(std::string_view bytes, const std::string& source,
                 const std::vector<Layout>& layouts, const Dialect& dialect) {
     Table table{source};
+    if (isParquet(bytes)) {
+        readParquet(bytes, layouts, table, dialect);
+        return table;
+    }
     const std::string text = decodeText(bytes, source, table.notes);
     if (trimmed(text).empty()) {
         return table;
     }
     if (isJson(trimmed(text), source)) {
-        readJsonRecords(text, layouts, table);
+        readJsonRecords(text, layouts, table, dialect);
     } else {
         readDelimited(text, layouts, table, dialect);
     }
     return table;
+}
+
+FirstRows readFirstRows(std::string_view bytes, const std::string& source,
+                        const std::vector<Layout>& layouts, std::size_t count) {
+    if (isParquet(bytes)) {
+        return firstParquetRows(bytes, source, count);
+    }
+    std::vector<std::string> notes;
+    const std::string text = decodeText(bytes, source, notes);
+    return isJson(trimmed(text), source) ? firstJsonRows(text, source, count)
+                                         : firstDelimitedRows(text, source, layouts, count);
 }
 
 } // namespace headway

@@ -2,6 +2,7 @@
 
 #include "core/base/names.h"
 #include "core/data/encoding.h"
+#include "core/data/parquet.h"
 #include "core/data/sources.h"
 #include "core/hub/hub_cache.h"
 #include "core/hub/hub_settings.h"
@@ -73,7 +74,8 @@ std::optional<Task> taskOf(const std::string& path) {
 /// The tables whose names tell their split. Of one that is there in several formats, the first.
 Names splitTables(const Names& names, Task task) {
     std::map<Path, std::string> byStem;
-    for (const char* extension : {".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".gz"}) {
+    for (const char* extension :
+         {".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".gz", ".parquet"}) {
         for (const std::string& name : names) {
             const std::string file = Path(name).filename();
             if (hasExtension(name, {extension}) && partOf(name, task) && !file.starts_with('.') &&
@@ -96,8 +98,11 @@ Names tablesOfTask(const Names& names, Task task, std::int64_t freeDepth) {
     Names tables = splitTables(names, task);
     std::erase_if(tables, [&](const std::string& name) {
         const std::optional<Task> named = task == Task::Own ? std::nullopt : taskOf(name);
-        return named ? *named != task : depthOf(name) > freeDepth;
+        // A copy of a hub data set keeps its shards in a folder named data.
+        const bool isShard = name.starts_with("data/") && hasExtension(name, {".parquet"});
+        return named ? *named != task : depthOf(name) > freeDepth + (isShard ? 1 : 0);
     });
+    settleParquet(tables);
     if (!tables.empty()) {
         const std::int64_t top = depthOf(std::ranges::min(tables, {}, depthOf));
         std::erase_if(tables, [&](const std::string& name) { return depthOf(name) > top; });

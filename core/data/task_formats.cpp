@@ -5,6 +5,7 @@
 #include "core/data/fields.h"
 #include "core/data/labels.h"
 #include "core/data/messages.h"
+#include "core/data/parquet.h"
 #include "core/data/sentence_pairs.h"
 #include "core/data/table.h"
 
@@ -113,7 +114,7 @@ std::string withoutTornRows(const std::string& text, std::vector<std::string>& n
     return whole;
 }
 
-Table tableOf(std::string_view bytes, Task task, bool regression, TaskFile& file) {
+Table textTableOf(std::string_view bytes, Task task, bool regression, TaskFile& file) {
     std::string text = decodeText(bytes, file.source, file.notes);
     if (auto table = readHeaderless(text, file.source, task)) {
         return std::move(*table);
@@ -125,7 +126,12 @@ Table tableOf(std::string_view bytes, Task task, bool regression, TaskFile& file
     if (task != Task::Own && task != Task::Bios && !text.starts_with('"')) {
         dialect.unquotedColumn = text.substr(0, text.find_first_of("\t\n"));
     }
-    Table table = readTable(text, file.source, layoutsOf(task, regression), dialect);
+    return readTable(text, file.source, layoutsOf(task, regression), dialect);
+}
+
+Table tableOf(std::string_view bytes, Task task, bool regression, TaskFile& file) {
+    Table table = isParquet(bytes) ? readTable(bytes, file.source, layoutsOf(task, regression))
+                                   : textTableOf(bytes, task, regression, file);
     file.notes.insert(file.notes.end(), table.notes.begin(), table.notes.end());
     return table;
 }

@@ -4,6 +4,7 @@
 #include "core/base/json.h"
 #include "core/data/encoding.h"
 #include "core/data/messages.h"
+#include "core/data/parquet.h"
 #include "core/debias/sentence_words.h"
 
 #include <algorithm>
@@ -67,7 +68,8 @@ WordPair pairOn(std::string_view text, const std::string& source, std::int64_t l
         words[0].lower == words[1].lower) {
         throw errorAt(source, line, concat(excerpt(text), " is not a pair of words."),
                       "Write two different words on each line, as in \"aunt uncle\". Hyphens and "
-                      "apostrophes part words, so \"mother father\" covers mother-in-law's too.");
+                      "apostrophes part words, so \"mother father\" covers mother-in-law's too. "
+                      "Start a title with #, or head the columns female and male.");
     }
     return {words[0].lower, words[1].lower};
 }
@@ -87,6 +89,63 @@ std::string asLines(const std::string& text, const std::string& source) {
     return lines;
 }
 
+/// With empty lines in place of the comments, Markdown's fences and a spreadsheet's sep= line.
+std::string withoutRemarks(const std::string& text) {
+    std::istringstream lines(text);
+    std::string kept;
+    for (std::string line; std::getline(lines, line);) {
+        const bool isRemark = line.starts_with("```") || line.starts_with("//") ||
+                              asciiLower(line).starts_with("sep=");
+        kept += (isRemark ? "" : line.substr(0, line.find('#'))) + '\n';
+    }
+    return kept;
+}
+
+/// A spreadsheet saves a title as one cell of several words, and then an empty one.
+bool isTitle(std::string_view line) {
+    const std::size_t end = line.find_first_of(",;\t");
+    return end != std::string_view::npos &&
+           line.find_first_not_of(",;\t ", end) == std::string_view::npos &&
+           trimmed(line.substr(0, end)).find(' ') != std::string_view::npos;
+}
+
+std::vector<WordPair> pairsOnLines(std::string_view bytes, const std::string& source) {
+    std::vector<std::string> notes;
+    std::istringstream text(asLines(withoutRemarks(decodeText(bytes, source, notes)), source));
+    std::vector<std::pair<std::int64_t, std::string>> lines;
+    std::int64_t number = 1;
+    for (std::string line; std::getline(text, line); ++number) {
+        if (line.find_first_not_of(",;\t \"") != std::string::npos) {
+            lines.emplace_back(number, line);
+        }
+    }
+    // Where later lines look like titles too, they are pairs with a comma after them.
+    const auto looksLikeTitle = [](const auto& line) { return isTitle(line.second); };
+    const auto first = std::find_if_not(lines.begin(), lines.end(), looksLikeTitle);
+    const bool inCells =
+        first != lines.end() && std::none_of(first, lines.end(), [](const auto& line) {
+            return isTitle(line.second) || line.second.find_first_of(",;\t") == std::string::npos;
+        });
+    std::vector<WordPair> pairs;
+    for (auto line = inCells ? first : lines.begin(); line != lines.end(); ++line) {
+        pairs.push_back(pairOn(trimmed(line->second), source, line->first));
+    }
+    return pairs;
+}
+
+/// A table that names its two columns may have others.
+std::optional<Table> tableOfWords(std::string_view bytes, const std::string& source) {
+    try {
+        return readTable(bytes, source,
+                         {{Column{{"female", "feminine"}}, Column{{"male", "masculine"}}}});
+    } catch (const InputError&) {
+        if (isParquet(bytes)) {
+            throw;
+        }
+        return std::nullopt;
+    }
+}
+
 } // namespace
 
 std::vector<WordPair> wordPairs(const WordChoice& choice) {
@@ -102,15 +161,17 @@ std::vector<WordPair> wordPairs(const WordChoice& choice) {
 }
 
 std::vector<WordPair> parseWordList(std::string_view bytes, const std::string& source) {
-    std::vector<std::string> notes;
-    std::istringstream lines(asLines(decodeText(bytes, source, notes), source));
     std::vector<WordPair> pairs;
-    std::int64_t number = 0;
-    for (std::string line; std::getline(lines, line);) {
-        ++number;
-        const std::string_view text = trimmed(std::string_view(line).substr(0, line.find('#')));
-        if (text.find_first_not_of(",;\t \"") != std::string_view::npos) {
-            pairs.push_back(pairOn(text, source, number));
+    try {
+        pairs = pairsOnLines(bytes, source);
+    } catch (const InputError&) {
+        const std::optional<Table> table = tableOfWords(bytes, source);
+        if (!table) {
+            throw;
+        }
+        for (const Row& row : table->rows) {
+            pairs.push_back(
+                pairOn(concat(table->text(row, 0), ", ", table->text(row, 1)), source, row.line));
         }
     }
     if (pairs.empty()) {

@@ -5,6 +5,7 @@
 #include "widgets/controls/rows.h"
 #include "widgets/controls/seed_box.h"
 #include "widgets/panels/activity_bar.h"
+#include "widgets/panels/import_dialog.h"
 #include "widgets/panels/probe_options.h"
 #include "widgets/panels/source_pickers.h"
 
@@ -43,8 +44,13 @@ ProbeBar::ProbeBar(WorkerLink& link, Selection& selection)
     row->addWidget(m_precision);
     addLabelled(*row, tr("&Data"), m_data);
     row->addWidget(browseButton(tr("Data files"),
-                                tr("Choose your own CSV or JSONL files of text, label and group"),
+                                tr("Import your own CSV, TSV, JSON or Parquet files"),
                                 &ProbeBar::chooseDataFiles));
+    QToolButton* preview =
+        browseButton(tr("Preview data"), tr("Look at the data, and choose its columns and labels"),
+                     [this] { importData(m_data->sources()); });
+    preview->setText("▦");
+    row->addWidget(preview);
     addLabelled(*row, tr("Split seed"), m_seed);
     row->addWidget(m_options);
     row->addSpacing(8);
@@ -79,8 +85,10 @@ ProbeBar::ProbeBar(WorkerLink& link, Selection& selection)
 void ProbeBar::start() {
     if (!m_link.busy(Channel::Probe)) {
         const Compute compute{static_cast<Precision>(m_precision->currentIndex())};
-        ProbeRequest request{
-            {m_model->modelName(), "", compute}, m_data->sources(), m_seed->seed()};
+        ProbeRequest request{{m_model->modelName(), "", compute},
+                             m_data->sources(),
+                             m_seed->seed(),
+                             m_columns[m_data->sources()]};
         m_options->fill(request);
         emit probeRequested(request);
     }
@@ -113,18 +121,29 @@ void ProbeBar::chooseDataFiles() {
     std::vector<std::string> files;
     for (const QString& file : QFileDialog::getOpenFileNames(
              this, tr("Choose labelled texts"), {},
-             tr("Data (*.csv *.tsv *.json *.jsonl *.txt);;All files (*)"))) {
+             tr("Data (*.csv *.tsv *.json *.jsonl *.ndjson *.parquet *.txt);;All files (*)"))) {
         files.push_back(file.toStdString());
     }
     if (!files.empty()) {
-        m_data->setSources(files);
+        importData(files);
     }
+}
+
+void ProbeBar::importData(const std::vector<std::string>& sources) {
+    auto* dialog = new ImportDialog(m_link, sources, m_columns[sources], this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, sources] {
+        m_columns[sources] = dialog->columns();
+        m_data->setSources(sources);
+    });
+    dialog->open();
 }
 
 void ProbeBar::showRequest(const ProbeRequest& request) {
     m_model->setEditText(qt(request.model.name));
     m_precision->setCurrentIndex(static_cast<int>(request.model.compute.precision));
     m_data->setSources(request.data);
+    m_columns[m_data->sources()] = request.columns;
     m_seed->setSeed(request.seed);
     m_options->showRequest(request);
 }

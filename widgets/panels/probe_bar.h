@@ -5,6 +5,8 @@
 
 #include <QWidget>
 
+#include <map>
+
 class QComboBox;
 class QPushButton;
 
@@ -34,6 +36,7 @@ private:
     void listModels();
     void chooseModelFolder();
     void chooseDataFiles();
+    void importData(const std::vector<std::string>& sources);
     void showRequest(const ProbeRequest& request);
     void refreshButton();
 
@@ -44,6 +47,8 @@ private:
     SeedBox* m_seed;
     ProbeOptions* m_options;
     QPushButton* m_button;
+    /// How to read each choice of data that was imported or probed.
+    std::map<std::vector<std::string>, ColumnChoice> m_columns;
 };
 
 } // namespace headway

@@ -115,6 +115,7 @@ class EvaluateViewTest : public QObject {
     /// Probes the questions, and sets up evaluations that are quick.
     void prepare(User& user) const {
         user.clickAndName("Data files", m_questions);
+        user.click("Use data");
         user.probeTinyModel();
         user.press(QKeySequence("Ctrl+2"));
         user.choose("Primer", 2);

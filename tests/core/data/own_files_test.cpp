@@ -2,6 +2,7 @@
 #include "core/base/random.h"
 #include "core/data/load.h"
 #include "tests/core/data/no_downloads.h"
+#include "tests/core/data/summary.h"
 #include "tests/support/checks.h"
 #include "tests/support/suite.h"
 
@@ -10,22 +11,13 @@
 
 using namespace headway;
 using namespace std::string_literals;
+using test::summary;
 
 namespace {
 
 Dataset load(const std::string& content, const std::string& name = "data.csv") {
     const test::ScratchFolder folder;
     return loadData({folder.write(name, content)}, {});
-}
-
-/// "text|label|group" for each example.
-std::string summary(const Dataset& data) {
-    std::vector<std::string> rows;
-    rows.reserve(data.examples.size());
-    for (const Example& example : data.examples) {
-        rows.push_back(concat(example.text, "|", example.label, "|", example.group));
-    }
-    return join(rows, " / ");
 }
 
 std::string utf16(const std::string& text, bool bigEndian) {
