@@ -17,12 +17,9 @@ void addLabels(const std::string& list, std::vector<std::string>& labels) {
 
 void addLabelFlag(Flags flags, const char* name, std::vector<std::string>& labels,
                   const char* help) {
-    const auto take = [&labels](const std::vector<std::string>& lists) {
-        for (const std::string& list : lists) {
-            addLabels(list, labels);
-        }
-    };
-    flags.addListCallback(name, take, help);
+    // One value, since a flag that takes several would swallow a file name after it.
+    flags.addCallback(
+        name, [&labels](const std::string& list) { addLabels(list, labels); }, help);
 }
 
 } // namespace

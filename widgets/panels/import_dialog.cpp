@@ -50,7 +50,6 @@ ImportDialog::ImportDialog(WorkerLink& link, std::vector<std::string> sources, C
     m_accept->setObjectName(tr("Use data"));
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(m_accept, QDialogButtonBox::AcceptRole);
-    m_accept->setDefault(true);
 
     m_message->setMargin(6);
     auto* notice = new QScrollArea;
@@ -75,6 +74,8 @@ ImportDialog::ImportDialog(WorkerLink& link, std::vector<std::string> sources, C
     page->addLayout(figures);
     page->addWidget(notice);
     page->addWidget(buttons);
+    buttons->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
+    m_accept->setDefault(true);
     resize(QSize(1040, 640).boundedTo(parent != nullptr ? parent->window()->size()
                                                         : screen()->availableSize()));
 

@@ -40,9 +40,10 @@ Report demoCommand(Context& context) {
     context.openSession(IfMissing::Create);
     const Steering steering = context.steering();
 
-    const ProbeRequest request{
-        context.model(),
-        options.data.empty() ? std::vector<std::string>{defaultData} : options.data, options.seed};
+    const ProbeRequest request{context.model(),
+                               options.data.empty() ? std::vector<std::string>{defaultData}
+                                                    : options.data,
+                               options.seed, options.columns};
     const ProbeRunPtr probes = probe(context.workbench, request, context.progress());
     const Report probing = reportOn(*probes);
 

@@ -9,6 +9,7 @@
 #include "core/model/language_model.h"
 #include "sessions/evaluating.h"
 #include "sessions/judging.h"
+#include "sessions/probed_columns.h"
 #include "sessions/probing.h"
 #include "sessions/store/sweeps.h"
 #include "sessions/sweeping.h"
@@ -82,11 +83,16 @@ ProbeRunPtr probeIfNeeded(Context& context, const EvaluationRequest& purpose) {
     context.openLastingSession();
     ProbeRunPtr run = context.workbench.latestProbeRun();
     const ModelChoice model = context.model();
+    const auto columnsOf = [&](const std::vector<std::string>& sources) {
+        return options.columns != ColumnChoice() ? options.columns
+                                                 : probedColumns(context.workbench, sources);
+    };
     if (run &&
         context.workbench.model(model, context.progress())->fingerprint == run->modelFingerprint &&
         (options.data.empty()
-             ? run->data.hasQuestions()
-             : loadData(options.data, {}).fingerprint() == run->data.fingerprint())) {
+             ? run->data.hasQuestions() && columnsOf(run->request.data) == run->request.columns
+             : loadData(options.data, columnsOf(options.data), {}).fingerprint() ==
+                   run->data.fingerprint())) {
         return run;
     }
     std::vector<std::string> data = options.data;
@@ -95,11 +101,12 @@ ProbeRunPtr probeIfNeeded(Context& context, const EvaluationRequest& purpose) {
                                           : std::vector<std::string>{defaultQuestions};
     }
     // Data that cannot be swept is refused before it is probed.
-    const Dataset loaded = loadData(data, context.progress());
+    const Dataset loaded = loadData(data, columnsOf(data), context.progress());
     questionsOf(loaded);
     makeFolds(loaded, options.seed);
     context.console.say(concat("Probing ", join(data, " + "), " first."));
-    return probe(context.workbench, {model, data, options.seed}, context.progress());
+    return probe(context.workbench, {model, data, options.seed, columnsOf(data)},
+                 context.progress());
 }
 
 SweepRunPtr runSweep(Context& context, const ProbeRunPtr& probes) {

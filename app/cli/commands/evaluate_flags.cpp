@@ -1,3 +1,4 @@
+#include "app/cli/column_flags.h"
 #include "app/cli/command.h"
 #include "app/cli/common_flags.h"
 
@@ -88,6 +89,7 @@ void addSweep(CommandLine& line) {
     const Flags flags = line.add("sweep", "Try a grid of K and α inside each fold", sweepCommand,
                                  evaluating | Uses::Grid);
     addQuestionFlags(flags, options);
+    addColumnFlags(flags, options.columns);
     addGridFlags(flags, options, "--heads,--grid-heads", "--alpha,--grid-alpha");
     addDirectionFlags(flags, options);
 }
@@ -99,6 +101,7 @@ void addCompare(CommandLine& line) {
                            evaluating | Uses::Steers);
     flags.setFooter("Each fold takes K and α from a sweep, unless --heads or --alpha fixes them.");
     addQuestionFlags(flags, options);
+    addColumnFlags(flags, options.columns);
     addGridFlags(flags, options, "--grid-heads", "--grid-alpha");
     flags.addSwitch("--no-generate", options.choicesOnly, "Write and judge no answers");
     addAnswerFlags(flags, request);

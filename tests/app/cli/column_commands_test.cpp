@@ -22,8 +22,8 @@ private slots:
             json({"data", "show", "--text-column", "review", "--label-column", "stars",
                   "--negative-label", "1", "--positive-label", "4,5", "shop.csv"});
         QVERIFY(shown["rows"] == 3 && shown["positives"] == 2 && shown["duplicates"] == 1);
-        QCOMPARE(shown["mapping"], (Json{{"text", "Review"}, {"label", "Stars"}}));
-        QCOMPARE(shown["labels"][1], (Json{{"value", "3"}, {"rows", 1}, {"class", "left out"}}));
+        QVERIFY(shown["mapping"] == (Json{{"text", "Review"}, {"label", "Stars"}}));
+        QVERIFY(shown["labels"][1] == (Json{{"value", "3"}, {"rows", 1}, {"class", "left out"}}));
         QVERIFY(shown["classes"]["positive"]["mean_length"] == 8 && shown["length_auc"] == 1);
     }
 
@@ -49,12 +49,12 @@ private slots:
         const Json expected =
             evaluate({"--model", model, "--data", "plain.csv"})["baseline"]["mc2"];
         QVERIFY(std::abs(expected.get<double>() - 0.5) > 0.01);
-        QCOMPARE(evaluate({"--session", "s.headway"})["baseline"]["mc2"], expected);
+        QVERIFY(evaluate({"--session", "s.headway"})["baseline"]["mc2"] == expected);
         for (const Arguments& arguments :
              {Arguments{"--session", "s.headway", "--alpha", "1"},
               Arguments{"--session", "s.headway", "--alpha", "1", "--data", "mapped.csv"}}) {
             const Json steered = evaluate(arguments);
-            QCOMPARE(steered["fitting"], "cross-fitted");
+            QVERIFY(steered["fitting"] == "cross-fitted");
             QVERIFY(std::abs(steered["baseline"]["mc2"].get<double>() - expected.get<double>()) <
                     1e-5);
             QVERIFY(dumpJson(steered).find("has changed") == std::string::npos);

@@ -70,7 +70,7 @@ private slots:
             QVERIFY(user.window.size().expandedTo(user.find<ImportDialog>().size()) ==
                     user.window.size());
 
-            user.click("Use data");
+            QTest::keyClick(&user.find<ImportDialog>(), Qt::Key_Return);
             user.probeTinyModel();
             QVERIFY(user.shown().probes()->request.columns ==
                     (ColumnChoice{.text = "Reply",

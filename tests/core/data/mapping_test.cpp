@@ -169,8 +169,8 @@ Hot?,"[""No.""]",['Yes.'])",
         QCOMPARE(found.conflicts, expected["conflicts"].get<std::int64_t>());
         for (const int label : {0, 1}) {
             const ClassStatistics& one = found.classes.at(label);
-            QCOMPARE((Json{one.rows, one.meanLength, one.medianLength, one.shortest, one.longest}),
-                     expected["classes"][label]);
+            QVERIFY((Json{one.rows, one.meanLength, one.medianLength, one.shortest, one.longest}) ==
+                    expected["classes"][label]);
         }
         QCOMPARE(found.warnings.size(), 1U);
         VERIFY_CONTAINS(found.warnings[0], "Length alone separates the classes: the positive");
