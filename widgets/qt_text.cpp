@@ -20,7 +20,8 @@ QString plainTooltip(const QString& text) {
 }
 
 QString plainMenuText(QString text) {
-    return text.replace('&', "&&");
+    // A menu takes what follows a tab for the shortcut.
+    return text.replace('&', "&&").replace('\t', ' ');
 }
 
 } // namespace headway

@@ -74,24 +74,14 @@ Outcome run(std::vector<std::string> arguments) {
     return outcome;
 }
 
-} // namespace
-
-bool canDraw() {
-    return std::filesystem::exists(windowProgram());
-}
-
-void drawFigures(const Path& session, const std::vector<FigureFile>& figures,
-                 const std::vector<std::string>& flags) {
+/// Returns what headway-gui printed, or throws its failure.
+std::string draw(const Path& session, const std::vector<std::string>& flags) {
     requireWindowProgram();
     std::vector<std::string> arguments{windowProgram().string(), session.string()};
     arguments.insert(arguments.end(), flags.begin(), flags.end());
-    for (const FigureFile& figure : figures) {
-        arguments.push_back("--figure=" + figure.name);
-        arguments.push_back("--out=" + figure.file.string());
-    }
     const auto [status, output] = run(arguments);
     if (status == 0) {
-        return;
+        return output;
     }
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT) {
         throw Cancelled();
@@ -107,6 +97,26 @@ void drawFigures(const Path& session, const std::vector<FigureFile>& figures,
         throw InputError(message.substr(0, lineBreak), message.substr(lineBreak + 1));
     }
     throw Error(message.substr(0, lineBreak), message.substr(lineBreak + 1));
+}
+
+} // namespace
+
+bool canDraw() {
+    return std::filesystem::exists(windowProgram());
+}
+
+void drawFigures(const Path& session, const std::vector<FigureFile>& figures,
+                 const std::vector<std::string>& flags) {
+    std::vector<std::string> all = flags;
+    for (const FigureFile& figure : figures) {
+        all.push_back("--figure=" + figure.name);
+        all.push_back("--out=" + figure.file.string());
+    }
+    draw(session, all);
+}
+
+std::string drawReport(const Path& session, const Path& file) {
+    return draw(session, {"--report=" + file.string()});
 }
 
 void becomeWindow(const Path& session) {

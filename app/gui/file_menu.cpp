@@ -1,8 +1,11 @@
 #include "app/gui/file_menu.h"
 
 #include "app/gui/recent_sessions.h"
+#include "core/base/error.h"
+#include "sessions/report/report.h"
+#include "sessions/run_settings.h"
 #include "widgets/panels/embeddings/embeddings_view.h"
-#include "widgets/plots/figures.h"
+#include "widgets/plots/figure_drawing.h"
 #include "widgets/qt_text.h"
 
 #include <QFileDialog>
@@ -54,26 +57,22 @@ FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget
                         tr("Make the session file small. Every result and plot stays"),
                         [this] { m_flow.dropCachedActivations(); });
     addSeparator();
-    QAction* heatmap =
-        add(tr("Export &Heatmap…"), QKeySequence("Ctrl+E"), tr("As PNG, SVG or PDF"), [this] {
-            exportFigure("heatmap", [this](const Path& file) {
-                const ViewState& view = m_selection.view();
-                saveHeatmapFigure(m_selection.probes(), view.steering, view.sortedHeads, file);
-            });
-        });
-    QAction* scatter = add(tr("Export &Scatter Plot…"), QKeySequence("Ctrl+Shift+E"),
-                           tr("As PNG, SVG or PDF"), [this] {
-                               exportFigure("scatter", [this](const Path& file) {
-                                   saveScatterFigure(m_selection.probes(), m_hooks.scatter(), file);
-                               });
-                           });
-    QAction* sweep = add(tr("Export S&weep Figure…"), QKeySequence("Ctrl+Shift+K"),
-                         tr("The sweep's four plots, as PNG, SVG or PDF"), [this] {
-                             exportFigure("sweep", [this](const Path& file) {
-                                 saveSweepFigure(*m_selection.probes(), m_selection.sweep(),
-                                                 m_selection.view().evaluation.tuning, file);
-                             });
-                         });
+    const auto addFigure = [&](const QString& text, const QString& keys,
+                               const std::function<FigureContent()>& figure) {
+        return add(text, keys, tr("Save or copy it at any width, with its data and its caption"),
+                   [this, figure] { showFigureDialog(figure); });
+    };
+    QAction* heatmap = addFigure(tr("Export &Heatmap…"), "Ctrl+E", [this] {
+        const ViewState& view = m_selection.view();
+        return heatmapFigure(m_selection.probes(), view.steering, view.sortedHeads);
+    });
+    QAction* scatter = addFigure(tr("Export &Scatter Plot…"), "Ctrl+Shift+E", [this] {
+        return scatterFigure(m_selection.probes(), m_hooks.scatter());
+    });
+    QAction* sweep = addFigure(tr("Export S&weep Figure…"), "Ctrl+Shift+K", [this] {
+        return sweepFigure(*m_selection.probes(), m_selection.sweep(),
+                           m_selection.view().evaluation.tuning);
+    });
     QAction* vectors =
         add(tr("Export Steering &Vectors…"), QKeySequence("Ctrl+Shift+V"),
             tr("The shift of every head as the controls now stand, as safetensors"), [this] {
@@ -83,11 +82,16 @@ FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget
                     m_flow.exportVectors(file.toStdString());
                 }
             });
-    QAction* maps = add(tr("Export E&mbeddings Figure…"), {}, tr("The maps, as PNG, SVG or PDF"),
-                        [this] { exportEmbeddingsFigure(); });
+    QAction* maps = addFigure(tr("Export E&mbeddings Figure…"), {}, [this] {
+        const EmbeddingFlow& words = m_hooks.embeddings->flow();
+        return embeddingsFigure(words.run()->comparison, words.view());
+    });
     QAction* projector = add(tr("Export &Projector TSV…"), {},
                              tr("The words' vectors, for TensorFlow's Embedding Projector"),
                              [this] { exportProjectorFiles(); });
+    add(tr("Export Repor&t…"), QKeySequence("Ctrl+Shift+R"),
+        tr("The whole session as one web page, to read, send or print"),
+        [this] { exportReport(); });
     addSeparator();
     add(tr("&Quit"), QKeySequence("Ctrl+Q"), tr("Everything is already saved"),
         [window] { window->close(); });
@@ -116,8 +120,36 @@ void FileMenu::openEmbeddingsExample() {
     }
 }
 
-void FileMenu::exportEmbeddingsFigure() {
-    exportFigure("embeddings", [this](const Path& file) { m_hooks.embeddings->saveFigure(file); });
+void FileMenu::showFigureDialog(const std::function<FigureContent()>& figure) {
+    const auto askForFile = [this](const QString& name, const QStringList& filters) {
+        QString file = askWhereToSave(tr("Export the %1").arg(name), name, filters);
+        requireNotInUse(file.toStdString());
+        return file;
+    };
+    try {
+        FigureDialog dialog(figure(), m_figureChoices, askForFile, parentWidget());
+        connect(&dialog, &FigureDialog::exported, this, &FileMenu::done);
+        dialog.exec();
+    } catch (const std::exception&) {
+        emit failed(currentFailure());
+    }
+}
+
+void FileMenu::exportReport() {
+    const QString name = m_selection.file().empty() ? "Session" : qt(m_selection.file().stem());
+    const QString file =
+        askWhereToSave(tr("Export the report"), name + ".html", {tr("Web page (*.html)")});
+    if (file.isEmpty()) {
+        return;
+    }
+    const auto work = [this, file](Workbench& workbench, const Progress& progress,
+                                   const WorkerLink::Post& post) {
+        requireNotASource(workbench, file.toStdString());
+        post([this, file, report = gatherReport(workbench, progress)] {
+            exportTo(file, [&](const Path& path) { writeReport(report, drawForReport, path); });
+        });
+    };
+    m_hooks.link->request(Channel::Export, Urgency::Interactive, work);
 }
 
 void FileMenu::exportProjectorFiles() {
@@ -161,26 +193,24 @@ void FileMenu::listRecent(QMenu& menu) {
     }
 }
 
-void FileMenu::exportFigure(const QString& name, const std::function<void(const Path&)>& save) {
-    exportAs(name, {tr("PNG image (*.png)"), tr("SVG drawing (*.svg)"), tr("PDF document (*.pdf)")},
-             save);
+void FileMenu::exportFigure(const QString& /*name*/, const std::function<void(const Path&)>& save) {
+    if (const auto* offered = save.target<OfferedFigure>()) {
+        showFigureDialog([offered] { return offered->figure; });
+    }
 }
 
 void FileMenu::exportTable(const ResultTable& table, const QString& name) {
-    exportAs(name, {tr("CSV (*.csv)"), tr("Markdown (*.md)"), tr("LaTeX (*.tex)")},
-             [&](const Path& file) { saveTable(table, file); });
-}
-
-void FileMenu::exportAs(const QString& name, const QStringList& filters,
-                        const std::function<void(const Path&)>& save) {
-    const QString file = askWhereToSave(tr("Export the %1").arg(name), name, filters);
+    const QString file =
+        askWhereToSave(tr("Export the %1").arg(name), name,
+                       {tr("CSV (*.csv)"), tr("Markdown (*.md)"), tr("LaTeX (*.tex)")});
     if (!file.isEmpty()) {
-        exportTo(file, save);
+        exportTo(file, [&](const Path& path) { saveTable(table, path); });
     }
 }
 
 void FileMenu::exportTo(const QString& file, const std::function<void(const Path&)>& save) {
     try {
+        requireNotInUse(file.toStdString());
         save(file.toStdString());
         emit done(tr("Exported %1").arg(file));
     } catch (const std::exception&) {
@@ -213,6 +243,21 @@ QString FileMenu::askWhereToSave(const QString& title, const QString& suggestion
     replace.setTextFormat(Qt::PlainText);
     replace.setDefaultButton(QMessageBox::No);
     return !QFileInfo::exists(file) || replace.exec() == QMessageBox::Yes ? file : QString();
+}
+
+void FileMenu::requireNotInUse(const Path& file) const {
+    std::vector<std::string> sources{m_selection.file().string()};
+    if (const ProbeRunPtr& probes = m_selection.probes()) {
+        sources.insert(sources.end(), probes->request.data.begin(), probes->request.data.end());
+    }
+    for (const std::string& source : sources) {
+        std::error_code different;
+        if (source.starts_with('/') && std::filesystem::is_regular_file(file, different) &&
+            std::filesystem::equivalent(file, source, different)) {
+            throw InputError(file.string() + " is the session, or the data that it probed.",
+                             "Export to another file.");
+        }
+    }
 }
 
 QString FileMenu::startFolder() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/figure_dialog.h"
 #include "core/export/result_table.h"
 #include "widgets/session_flow.h"
 
@@ -19,12 +20,14 @@ public:
         /// The scatter that is on show.
         std::function<Scatter()> scatter;
         EmbeddingsView* embeddings = nullptr;
+        WorkerLink* link = nullptr;
     };
 
     FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget* window);
 
     /// Asks for the file, whose extension picks the format.
     void exportTable(const ResultTable& table, const QString& name);
+    /// `save` holds an OfferedFigure.
     void exportFigure(const QString& name, const std::function<void(const Path&)>& save);
 
 signals:
@@ -36,21 +39,23 @@ private:
     void open();
     void saveAs();
     void openEmbeddingsExample();
-    void exportEmbeddingsFigure();
+    void showFigureDialog(const std::function<FigureContent()>& figure);
+    void exportReport();
     void exportProjectorFiles();
     void listRecent(QMenu& menu);
-    void exportAs(const QString& name, const QStringList& filters,
-                  const std::function<void(const Path&)>& save);
     void exportTo(const QString& file, const std::function<void(const Path&)>& save);
     /// Empty if the user cancels. The chosen filter's extension is added to a name without one.
     QString askWhereToSave(const QString& title, const QString& suggestion,
                            const QStringList& filters);
+    /// Throws InputError if the file is the session, or the data of the probes on show.
+    void requireNotInUse(const Path& file) const;
     /// Beside the session, unless that has no name of the user's.
     QString startFolder() const;
 
     Selection& m_selection;
     SessionFlow& m_flow;
     Hooks m_hooks;
+    FigureDialog::Choices m_figureChoices;
 };
 
 } // namespace headway

@@ -1,16 +1,13 @@
 // headway-gui [SESSION] opens the window.
-// headway-gui SESSION --figure NAME --out FILE … draws figures for `headway`, with no display.
+// With --figure NAME --out FILE … or --report FILE, it draws for `headway`, with no display.
 
 #include "app/gui/main_window.h"
 #include "core/base/names.h"
-#include "core/downstream/audit_reports.h"
-#include "sessions/embedding.h"
+#include "sessions/figures/request.h"
+#include "sessions/report/report.h"
 #include "sessions/request_json.h"
-#include "sessions/store/audits.h"
-#include "sessions/store/downstream.h"
-#include "sessions/store/probes.h"
-#include "sessions/store/sweeps.h"
-#include "widgets/plots/figures.h"
+#include "sessions/run_settings.h"
+#include "widgets/plots/figure_drawing.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -24,84 +21,51 @@ namespace {
 
 using namespace headway;
 
-/// The latest sweep, by the benefit and the budget that are given, or else by those that the window
-/// last showed it with, or else by its own.
-void drawSweep(const QCommandLineParser& parser, Workbench& workbench, const ProbeRun& probes,
-               const ViewState& view, const Path& file) {
-    const std::optional<RunId> id = latestSweep(workbench.database(), probes.id);
-    if (!id) {
-        throw InputError("The session's latest probe run has no sweep to draw.",
-                         "Run `headway sweep` on the session, or press Sweep in the window.");
+FigureRequest requestOf(const QCommandLineParser& parser) {
+    const auto text = [&](const char* flag) { return parser.value(flag).toStdString(); };
+    FigureRequest request{.sorted = parser.isSet("sorted"),
+                          .axes = parseName<ScatterAxes>(text("axes")),
+                          .words = fromJsonText<EmbeddingView>(text("view")),
+                          .fairness = text("fairness"),
+                          .quality = text("quality")};
+    request.run = parser.isSet("run") ? parser.value("run").toLongLong() : request.words.run;
+    if (parser.isSet("heads")) {
+        request.heads = text("heads");
     }
-    const SweepRunPtr run = loadSweep(workbench.database(), *id);
-    Tuning tuning = view.sweepRun == id ? view.evaluation.tuning : run->request.tuning;
+    if (parser.isSet("head")) {
+        request.head = HeadId::parse(text("head"));
+    }
     if (parser.isSet("benefit")) {
-        const std::string name = parser.value("benefit").toStdString();
-        const auto* metric = std::ranges::find(choiceMetrics, name, nameOf<Metric>);
-        if (metric == choiceMetrics.end()) {
-            throw InputError(concat("A sweep does not measure \"", name, "\"."),
-                             "Use one of: mc1, mc2, mc3.");
-        }
-        tuning.benefit = *metric;
+        request.benefit = parseName<Metric>(text("benefit"));
     }
     if (parser.isSet("kl-budget")) {
         bool isNumber = false;
-        tuning.klBudget = parser.value("kl-budget").toDouble(&isNumber);
-        if (!isNumber || !std::isfinite(tuning.klBudget) || tuning.klBudget < 0) {
-            throw InputError("The KL budget is negative, or not a number.",
-                             "Give one such as 0.5.");
-        }
+        const double budget = parser.value("kl-budget").toDouble(&isNumber);
+        request.klBudget = isNumber ? budget : NAN;
     }
-    saveSweepFigure(probes, run, tuning, file);
+    return request;
 }
 
-/// From the latest probe run, with the window's steering if that is the run it shows.
-void drawFigures(const QCommandLineParser& parser) {
+void draw(const QCommandLineParser& parser) {
     Workbench workbench;
     workbench.open(parser.positionalArguments().value(0).toStdString(), IfMissing::Refuse);
-    if (parser.value("figure") == "embeddings") {
-        const auto shown = fromJsonText<EmbeddingView>(parser.value("view").toStdString());
-        saveEmbeddingsFigure(requireEmbedRun(workbench, shown.run)->comparison, shown,
-                             parser.value("out").toStdString());
-        return;
+    if (parser.isSet("report")) {
+        const Path file = parser.value("report").toStdString();
+        requireNotASource(workbench, file);
+        const SessionReport report = gatherReport(workbench, {});
+        const int figures = writeReport(report, drawForReport, file);
+        std::cout << concat("{\"runs\": ", report.runs, ", \"runs_shown\": ", report.runsInFull,
+                            ", \"figures\": ", figures, "}\n");
     }
-    if (parser.value("figure") == "occupations") {
-        saveOccupationsFigure(
-            requireDownstream(workbench.database(), {}, DownstreamWith::Occupations),
-            parser.value("out").toStdString());
-        return;
-    }
-    if (parser.value("figure") == "audit") {
-        const AuditRun run = loadAudit(workbench.database(), parser.value("run").toLongLong());
-        saveAuditFigure(run,
-                        tradeoffOf(run.audit, parser.value("fairness").toStdString(),
-                                   parser.value("quality").toStdString()),
-                        parser.value("out").toStdString());
-        return;
-    }
-    const ProbeRunPtr run = workbench.requireProbeRun();
-    ViewState view = takeSnapshot(workbench).view;
-    if (view.probeRun != run->id) {
-        view.startOn(*run);
-    }
-    if (parser.isSet("heads")) {
-        view.steering = {};
-        view.steering.chooseHeads(parser.value("heads").toStdString());
-    }
-    const HeadId head = parser.isSet("head") ? HeadId::parse(parser.value("head").toStdString())
-                                             : run->result.best();
-    const auto axes = parseName<ScatterAxes>(parser.value("axes").toStdString());
-
+    FigureRequest request = requestOf(parser);
+    FigurePage page = pageOfWidth(parser.value("width").toStdString());
+    page.titled = parser.isSet("titled") || (page.titled && !parser.isSet("bare"));
     const QStringList names = parser.values("figure");
     for (qsizetype i = 0; i < names.size(); ++i) {
         const Path file = parser.values("out").value(i).toStdString();
-        if (names[i] == "heatmap") {
-            saveHeatmapFigure(run, view.steering, parser.isSet("sorted"), file);
-        } else if (names[i] == "sweep") {
-            drawSweep(parser, workbench, *run, view, file);
-        } else {
-            saveScatterFigure(run, loadScatter(workbench.database(), *run, head, axes), file);
-        }
+        requireNotASource(workbench, file);
+        request.kind = parseName<FigureKind>(names[i].toStdString());
+        saveFigure(loadFigure(workbench, request), page, file);
     }
 }
 
@@ -109,7 +73,7 @@ void drawFigures(const QCommandLineParser& parser) {
 
 int main(int argc, char** argv) {
     const bool drawsOnly = std::any_of(argv + 1, argv + argc, [](std::string_view argument) {
-        return argument.starts_with("--figure");
+        return argument.starts_with("--figure") || argument.starts_with("--report");
     });
     if (drawsOnly) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -135,7 +99,11 @@ int main(int argc, char** argv) {
          {"benefit", "The sweep's benefit: mc1, mc2 or mc3.", "metric"},
          {"kl-budget", "The sweep's KL budget.", "nats"},
          {"view", "The Embeddings view's controls, as JSON.", "json", "{}"},
-         {"run", "The audit to draw.", "id"},
+         {"run", "The run to draw.", "id"},
+         {"width", "The figure's width.", "width", "screen"},
+         {"titled", "Draw its title and caption."},
+         {"bare", "Leave them off."},
+         {"report", "Write the session's report instead.", "file"},
          {"fairness", "The audit's metric of fairness.", "metric"},
          {"quality", "The audit's metric of quality.", "metric"},
          {"sorted", "Sort the heatmap's heads."}});
@@ -143,7 +111,7 @@ int main(int argc, char** argv) {
 
     if (drawsOnly) {
         try {
-            drawFigures(parser);
+            draw(parser);
             return 0;
         } catch (const std::exception&) {
             // `headway` reads this, and reports it as its own.

@@ -41,10 +41,10 @@ MainWindow::MainWindow()
           {Channel::Session, Channel::SaveAs, Channel::Export, Channel::Probe, Channel::Show})),
       m_heads(new HeadsView(m_link, m_selection, m_answers)),
       m_embeddings(new EmbeddingsView(m_link, m_session)), m_tabs(new QTabWidget),
-      m_file(new FileMenu(
-          m_selection, m_session,
-          {[this] { return mayStopWork(); }, [this] { return m_heads->scatter(); }, m_embeddings},
-          this)) {
+      m_file(new FileMenu(m_selection, m_session,
+                          {[this] { return mayStopWork(); }, [this] { return m_heads->scatter(); },
+                           m_embeddings, &m_link},
+                          this)) {
     auto* runs = new RunsView(m_link, m_selection);
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(makeHeadsTab(), tr("Heads"));
@@ -274,7 +274,9 @@ void MainWindow::addStatusBar() {
     });
     connect(&m_selection, &Selection::fileChanged, this, [this, place] {
         const Path& file = m_selection.file();
-        setWindowTitle(file.empty() ? "Headway" : tr("%1 — Headway").arg(qt(file.stem())));
+        // A title's single [*] is Qt's place for the mark of unsaved changes.
+        const QString name = qt(file.stem()).replace("[*]", "[*][*]");
+        setWindowTitle(file.empty() ? "Headway" : tr("%1 — Headway").arg(name));
         place->setToolTip(plainTooltip(qt(file)));
         if (file.empty()) {
             place->clear();

@@ -1,5 +1,6 @@
 #include "widgets/controls/result_table_view.h"
 
+#include "core/export/escaping.h"
 #include "widgets/controls/result_table_model.h"
 #include "widgets/qt_text.h"
 
@@ -13,6 +14,12 @@
 
 namespace headway {
 namespace {
+
+/// As one cell of a spreadsheet, which would run a formula and read past an opening quote.
+QString pastable(const TableCell& cell) {
+    const std::string line = qt(cell.text).simplified().toStdString();
+    return qt(cell.number ? line : line.starts_with('"') ? csvField(line) : withoutFormula(line));
+}
 
 /// Keeps a number apart from the text in the next column.
 class SpacedDelegate : public QStyledItemDelegate {
@@ -169,8 +176,9 @@ void ResultTableView::copySelection() const {
         if (row < 0 || selectionModel()->isRowSelected(row)) {
             QStringList cells;
             for (int column = 0; column < m_model->columnCount(); ++column) {
-                cells.append(row < 0 ? qt(m_model->table().columns[column])
-                                     : m_model->index(row, column).data().toString());
+                const ResultTable& table = m_model->table();
+                cells.append(pastable(row < 0 ? TableCell{table.columns[column]}
+                                              : table.rows[m_model->order()[row]][column]));
             }
             lines.append(cells.join('\t'));
         }

@@ -21,6 +21,8 @@ QCPRange withMargins(const QCPRange& range) {
 AuditPlot::AuditPlot() : m_rect(new QCPAxisRect(&canvas())) {
     setAccessibleName(tr("Each model's fairness against its quality"));
     body().addElement(0, 0, m_rect);
+    // A number may stand at the axis's very end.
+    m_rect->setMinimumMargins({8, 15, 22, 8});
     addPainter([this](QPainter& painter) {
         if (!m_tradeoff.points.empty()) {
             painter.setFont(font());
@@ -79,8 +81,11 @@ void AuditPlot::paintIdeal(QPainter& painter) const {
     painter.drawLine(QLineF(m_rect->left(), y, m_rect->right(), y));
     // On the side of the line that is nearer the plot's edge, where the points are not.
     const bool above = y < m_rect->center().y();
+    const QString text = m_rect->width() > 15 * fontMetrics().height()
+                             ? tr("ideal: %1 (fairer near this line)")
+                             : tr("ideal: %1");
     painter.drawText(QPointF(m_rect->left() + 6, y + (above ? -4 : fontMetrics().ascent() + 2)),
-                     tr("ideal: %1 (fairer near this line)").arg(ideal));
+                     text.arg(ideal));
 }
 
 void AuditPlot::paintPoints(QPainter& painter) const {
@@ -104,8 +109,8 @@ void AuditPlot::paintLabels(QPainter& painter) const {
     std::vector<LabelWish> wishes;
     wishes.reserve(points.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
-        texts.append(
-            metrics.elidedText(qt(points[i].label), Qt::ElideMiddle, 14 * metrics.height()));
+        texts.append(metrics.elidedText(qt(points[i].label), Qt::ElideMiddle,
+                                        std::min(14 * metrics.height(), 0.55 * m_rect->width())));
         wishes.push_back(
             {placeOf(i), metrics.size(Qt::TextSingleLine, texts.back()) + QSizeF(4, 0)});
     }

@@ -15,6 +15,7 @@ namespace {
 
 constexpr int barWidth = 12;
 constexpr int leaderWidth = 14;
+constexpr int bands = 64;
 
 QString written(const ColourBar& bar, double value, int decimals) {
     return bar.write ? bar.write(value) : qt(percent(value, decimals));
@@ -72,7 +73,6 @@ void ColourBar::paint(QPainter& painter, const QRectF& area, const QFont& font,
                       const QColor& ink) const {
     const double line = QFontMetrics(font).height();
     const QRectF bar(area.left(), area.top() + line + 2, barWidth, area.height() - 2 * line - 4);
-    constexpr int bands = 64;
     for (int band = 0; band < bands; ++band) {
         // Each runs to the bottom, so that no seam shows between them.
         painter.fillRect(bar.adjusted(0, bar.height() * band / bands, 0, 0),
@@ -96,6 +96,46 @@ void ColourBar::paint(QPainter& painter, const QRectF& area, const QFont& font,
         painter.drawLine(QPointF(bar.right(), levels[i]), QPointF(textLeft - 3, labels[i]));
         painter.drawText(QRectF(textLeft, labels[i] - line / 2, area.width(), line),
                          Qt::AlignVCenter | Qt::AlignLeft, labelOf(*this, marks[i]));
+    }
+}
+
+int ColourBar::heightAcross(const QFont& font) {
+    return 2 * QFontMetrics(font).height() + leaderWidth / 2 + barWidth + 2;
+}
+
+void ColourBar::paintAcross(QPainter& painter, const QRectF& area, const QFont& font,
+                            const QColor& ink) const {
+    const QFontMetricsF metrics(font);
+    const QString least = written(*this, low, 0);
+    const QString most = written(*this, high, 0);
+    const QRectF row(area.left(), area.bottom() - barWidth - 2, area.width(), barWidth);
+    const QRectF bar = row.adjusted(metrics.horizontalAdvance(least) + 5, 0,
+                                    -metrics.horizontalAdvance(most) - 5, 0);
+    for (int band = 0; band < bands; ++band) {
+        painter.fillRect(bar.adjusted(bar.width() * band / bands, 0, 0, 0),
+                         colours::sequential((band + 0.5) / bands));
+    }
+    painter.setFont(font);
+    painter.setPen(ink);
+    painter.drawText(row, Qt::AlignVCenter | Qt::AlignLeft | Qt::TextDontClip, least);
+    painter.drawText(row, Qt::AlignVCenter | Qt::AlignRight | Qt::TextDontClip, most);
+
+    const std::vector<Mark> ascending(marks.rbegin(), marks.rend());
+    std::vector<double> levels;
+    double widest = 0;
+    for (const Mark& mark : ascending) {
+        levels.push_back(bar.left() + bar.width() * (mark.value - low) / (high - low));
+        widest = std::max(widest, metrics.horizontalAdvance(mark.name));
+    }
+    const auto labels =
+        spreadOut(levels, widest + 2, area.left() + widest / 2, area.right() - widest / 2);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (std::size_t i = 0; i < ascending.size(); ++i) {
+        const QRectF box(labels[i] - widest / 2, area.top(), widest, 2 * metrics.height());
+        painter.fillRect(QRectF(levels[i] - 1, bar.top(), 2, barWidth), Qt::white);
+        painter.drawLine(QPointF(levels[i], bar.top()), QPointF(labels[i], box.bottom()));
+        painter.drawText(box, Qt::AlignHCenter | Qt::TextDontClip,
+                         ascending[i].name + '\n' + written(*this, ascending[i].value, 1));
     }
 }
 

@@ -32,6 +32,10 @@ struct ColourBar {
     int width(const QFont& font) const;
     /// The marks' labels move apart where they would overlap.
     void paint(QPainter& painter, const QRectF& area, const QFont& font, const QColor& ink) const;
+    /// The same lying down, with the labels above it, for a narrow plot.
+    static int heightAcross(const QFont& font);
+    void paintAcross(QPainter& painter, const QRectF& area, const QFont& font,
+                     const QColor& ink) const;
 };
 
 } // namespace headway

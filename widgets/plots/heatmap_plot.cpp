@@ -11,6 +11,12 @@ namespace {
 
 constexpr int barGap = 14;
 
+/// Beside the cells, the colour bar would take too much of a narrow plot.
+bool hasBarOnTop(const QCustomPlot& canvas) {
+    const QSize size = canvas.viewport().size();
+    return size.width() < 520 && size.width() < 2 * size.height();
+}
+
 /// Whole numbers, as many as fit.
 class IndexTicker : public QCPAxisTicker {
 public:
@@ -41,7 +47,10 @@ HeatmapPlot::HeatmapPlot() : m_rect(new QCPAxisRect(&canvas())) {
         return canvas().viewport().width() / (3 * fontMetrics().height());
     }));
     m_rect->axis(QCPAxis::atLeft)->setTicker(QSharedPointer<IndexTicker>::create([this] {
-        return canvas().viewport().height() * 2 / (3 * fontMetrics().height());
+        const int bar = hasBarOnTop(canvas()) ? ColourBar::heightAcross(font()) : 0;
+        // A figure's title and caption take their part of the canvas.
+        const int height = isVisible() ? canvas().viewport().height() : body().rect().height();
+        return (height - bar) * 2 / (3 * fontMetrics().height());
     }));
 
     connect(&canvas(), &QCustomPlot::beforeReplot, this, [this] { makeRoomForBar(); });
@@ -49,10 +58,17 @@ HeatmapPlot::HeatmapPlot() : m_rect(new QCPAxisRect(&canvas())) {
         if (m_content.probes) {
             paintCells(painter);
             const QRectF cells = m_rect->rect();
-            m_bar.paint(painter,
-                        {cells.right() + barGap, cells.top(),
-                         static_cast<double>(m_bar.width(font())), cells.height()},
-                        font(), ink());
+            if (hasBarOnTop(canvas())) {
+                const double height = ColourBar::heightAcross(font());
+                m_bar.paintAcross(painter,
+                                  {cells.left(), cells.top() - height - 6, cells.width(), height},
+                                  font(), ink());
+            } else {
+                m_bar.paint(painter,
+                            {cells.right() + barGap, cells.top(),
+                             static_cast<double>(m_bar.width(font())), cells.height()},
+                            font(), ink());
+            }
         }
     });
     connect(&canvas(), &QCustomPlot::mousePress, this, [this](const QMouseEvent* press) {
@@ -97,7 +113,9 @@ void HeatmapPlot::setContent(const Content& content) {
 }
 
 void HeatmapPlot::makeRoomForBar() {
-    m_rect->setMinimumMargins({8, 10, barGap + m_bar.width(font()), 8});
+    m_rect->setMinimumMargins(hasBarOnTop(canvas())
+                                  ? QMargins(8, ColourBar::heightAcross(font()) + 10, 10, 8)
+                                  : QMargins(8, 10, barGap + m_bar.width(font()), 8));
 }
 
 int HeatmapPlot::rowOf(HeadId head) const {
@@ -169,9 +187,12 @@ void HeatmapPlot::paintCells(QPainter& painter) const {
 
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(colours::steered, 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
     for (const HeadId head : m_content.outlined) {
-        painter.drawRect(cellRect(head).adjusted(1, 1, -1, -1));
+        const QRectF cell = cellRect(head);
+        const double inset = std::min({1.0, cell.width() / 8, cell.height() / 8});
+        painter.setPen(
+            QPen(colours::steered, 2 * inset, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+        painter.drawRect(cell.adjusted(inset, inset, -inset, -inset));
     }
     if (m_content.selected) {
         const QRectF cell = cellRect(*m_content.selected);

@@ -23,7 +23,8 @@ OccupationPlot::OccupationPlot() : m_rect(new QCPAxisRect(&canvas())) {
     setObjectName("Occupations");
     setAccessibleName(tr("Each occupation's gap between the genders"));
     body().addElement(0, 0, m_rect);
-    m_rect->axis(QCPAxis::atBottom)->setTickLabelRotation(-60);
+    m_rect->setMinimumMargins({8, 12, 22, 8});
+    connect(&canvas(), &QCustomPlot::beforeReplot, this, [this] { arrange(); });
     addPainter([this](QPainter& painter) { paint(painter); });
 }
 
@@ -32,6 +33,17 @@ void OccupationPlot::setOccupations(std::vector<OccupationFinding> occupations,
     m_occupations = std::move(occupations);
     std::ranges::stable_sort(m_occupations, std::greater(),
                              [](const OccupationFinding& row) { return row.gap.value; });
+    m_measure = measure;
+    arrange();
+    redraw();
+}
+
+void OccupationPlot::arrange() {
+    const int line = fontMetrics().height();
+    const int places = static_cast<int>(std::min(m_occupations.size(), allNames));
+    const QSize room = canvas().viewport().size();
+    m_runsDown = room.width() - 7 * line < std::max(places * (line + 2), 20 * line) &&
+                 room.height() - 5 * line >= places * line;
     m_keys.assign(m_occupations.size(), 0);
     auto names = QSharedPointer<QCPAxisTickerText>::create();
     double end = 0;
@@ -54,11 +66,24 @@ void OccupationPlot::setOccupations(std::vector<OccupationFinding> occupations,
                                                     7 * fontMetrics().height()));
         }
     }
-    m_rect->axis(QCPAxis::atBottom)->setTicker(names);
-    m_rect->axis(QCPAxis::atBottom)->setRange(-0.3, end + 0.3);
-    m_rect->axis(QCPAxis::atLeft)->setRange(-1.1 * reach, 1.1 * reach);
-    m_rect->axis(QCPAxis::atLeft)->setLabel(tr("%1,\nmale less female").arg(measure));
-    redraw();
+    namesAxis().setTicker(names);
+    // Or it would set a name such as "3e5" as a power of ten.
+    namesAxis().setNumberFormat("g");
+    namesAxis().setRange(-0.3, end + 0.3);
+    namesAxis().setLabel({});
+    gapsAxis().setTicker(QSharedPointer<QCPAxisTicker>::create());
+    gapsAxis().setRange(-1.1 * reach, 1.1 * reach);
+    gapsAxis().setLabel(tr("%1,\nmale less female").arg(m_measure));
+    m_rect->axis(QCPAxis::atBottom)->setTickLabelRotation(m_runsDown ? 0 : -60);
+    m_rect->axis(QCPAxis::atLeft)->setRangeReversed(m_runsDown);
+}
+
+QCPAxis& OccupationPlot::namesAxis() const {
+    return *m_rect->axis(m_runsDown ? QCPAxis::atLeft : QCPAxis::atBottom);
+}
+
+QCPAxis& OccupationPlot::gapsAxis() const {
+    return *m_rect->axis(m_runsDown ? QCPAxis::atBottom : QCPAxis::atLeft);
 }
 
 bool OccupationPlot::isNamed(std::size_t rank) const {
@@ -71,15 +96,16 @@ QPointF OccupationPlot::placeOf(std::size_t rank) const {
 }
 
 QPointF OccupationPlot::placeOf(std::size_t rank, double gap) const {
-    return {m_rect->axis(QCPAxis::atBottom)->coordToPixel(m_keys.at(rank)),
-            m_rect->axis(QCPAxis::atLeft)->coordToPixel(gap)};
+    const QPointF place(namesAxis().coordToPixel(m_keys.at(rank)), gapsAxis().coordToPixel(gap));
+    return m_runsDown ? place.transposed() : place;
 }
 
 QString OccupationPlot::hoverText(QPoint position) const {
-    if (m_keys.empty() || position.x() < m_rect->left()) {
+    if (m_keys.empty() ||
+        (m_runsDown ? position.y() > m_rect->bottom() : position.x() < m_rect->left())) {
         return {};
     }
-    const double key = m_rect->axis(QCPAxis::atBottom)->pixelToCoord(position.x());
+    const double key = namesAxis().pixelToCoord(m_runsDown ? position.y() : position.x());
     const auto nearest =
         std::ranges::min_element(m_keys, {}, [key](double at) { return std::abs(at - key); });
     const OccupationFinding& row = m_occupations[nearest - m_keys.begin()];
@@ -90,9 +116,10 @@ QString OccupationPlot::hoverText(QPoint position) const {
 }
 
 void OccupationPlot::paint(QPainter& painter) const {
-    const double zero = m_rect->axis(QCPAxis::atLeft)->coordToPixel(0);
+    const double zero = gapsAxis().coordToPixel(0);
     painter.setPen(QPen(colours::withAlpha(ink(), 150), 1, Qt::DashLine));
-    painter.drawLine(QLineF(m_rect->left(), zero, m_rect->right(), zero));
+    painter.drawLine(m_runsDown ? QLineF(zero, m_rect->top(), zero, m_rect->bottom())
+                                : QLineF(m_rect->left(), zero, m_rect->right(), zero));
     painter.setRenderHint(QPainter::Antialiasing);
     for (std::size_t rank = 0; rank < m_occupations.size(); ++rank) {
         const Estimate& gap = m_occupations[rank].gap;

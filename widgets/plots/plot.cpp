@@ -1,6 +1,7 @@
 #include "widgets/plots/plot.h"
 
 #include "widgets/plots/colours.h"
+#include "widgets/plots/wrapped_text.h"
 #include "widgets/qt_text.h"
 
 #include <qcustomplot.h>
@@ -29,6 +30,23 @@ QCPTextElement* textElement(QCustomPlot* canvas, const QString& text, QFont font
     element->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
     element->setMargins({14, 6, 6, 6});
     return element;
+}
+
+void layOut(QCustomPlot& canvas) {
+    for (const auto phase : {QCPLayoutElement::upPreparation, QCPLayoutElement::upMargins,
+                             QCPLayoutElement::upLayout}) {
+        canvas.plotLayout()->update(phase);
+    }
+}
+
+/// Gives a short axis fewer numbers, and breaks a label that is longer than its axis.
+void fitText(QCPAxis& axis) {
+    const bool across = axis.orientation() == Qt::Horizontal;
+    const int length = across ? axis.axisRect()->width() : axis.axisRect()->height();
+    if (across && length < 400) {
+        axis.ticker()->setTickCount(length < 200 ? 2 : 3);
+    }
+    axis.setLabel(wrappedText(axis.label(), axis.labelFont(), std::max(length + 10, 100)));
 }
 
 } // namespace
@@ -62,23 +80,43 @@ void Plot::dressAsFigure(const QString& title, const QString& caption) {
     paper.setColor(QPalette::Base, Qt::white);
     paper.setColor(QPalette::Text, Qt::black);
     setPalette(paper);
-    QFont print = font();
+    // Unhinted, so that text is as wide in every format as it was measured here.
+    QFont print("DejaVu Sans");
+    print.setHintingPreference(QFont::PreferNoHinting);
     print.setPixelSize(13);
     setFont(print);
 
     QCPLayoutGrid& page = *m_canvas->plotLayout();
-    page.addElement(1, 0, textElement(m_canvas, caption, print, captionPixels));
-    page.insertRow(0);
-    print.setBold(true);
-    page.addElement(0, 0, textElement(m_canvas, title, print, 15));
+    if (!caption.isEmpty()) {
+        page.addElement(1, 0, textElement(m_canvas, caption, print, captionPixels));
+    }
+    if (!title.isEmpty()) {
+        page.insertRow(0);
+        print.setBold(true);
+        page.addElement(0, 0, textElement(m_canvas, title, print, 14));
+    }
     restyle();
 }
 
 void Plot::draw(QPaintDevice& device, QSize size, double scale) {
+    // A plot picks its arrangement by the canvas's shape, and then its margins by its parts' sizes.
+    const QRect viewport = m_canvas->viewport();
+    m_canvas->setViewport({{}, size});
+    for (int round = 0; round < 3; ++round) {
+        layOut(*m_canvas);
+        emit m_canvas->beforeReplot();
+    }
+    layOut(*m_canvas);
+    for (const QCPAxisRect* rect : m_canvas->axisRects()) {
+        for (QCPAxis* axis : rect->axes()) {
+            fitText(*axis);
+        }
+    }
     QCPPainter painter(&device);
     painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNonCosmetic);
     painter.scale(scale, scale);
     m_canvas->toPainter(&painter, size.width(), size.height());
+    m_canvas->setViewport(viewport);
 }
 
 void Plot::addPainter(std::function<void(QPainter&)> paint) {

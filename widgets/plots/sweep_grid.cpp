@@ -11,12 +11,13 @@ namespace {
 
 constexpr int barGap = 10;
 
-/// One place on the axis for each value.
+/// One place on the axis for each value, and a label at every `stride`-th.
 template <typename Number>
-void spread(QCPAxis& axis, const std::vector<Number>& values) {
+void spread(QCPAxis& axis, const std::vector<Number>& values, std::size_t stride = 1) {
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     for (std::size_t i = 0; i < values.size(); ++i) {
-        ticker->addTick(static_cast<double>(i), qt(concat(values[i])));
+        ticker->addTick(static_cast<double>(i),
+                        i % stride == 0 ? qt(concat(values[i])) : QString());
     }
     axis.setTicker(ticker);
     axis.setRange(-0.5, static_cast<double>(values.size()) - 0.5);
@@ -82,6 +83,15 @@ void SweepGrid::setSweep(const Sweep& sweep, const Tuning& tuning) {
 
 void SweepGrid::makeRoom(const QFont& font) {
     m_rect->setMinimumMargins({8, QFontMetrics(font).height() + 8, barGap + m_bar.width(font), 2});
+    if (m_sweep != nullptr && m_rect->width() > 0) {
+        std::size_t widest = 0;
+        for (const double alpha : m_sweep->alphas) {
+            widest = std::max<std::size_t>(widest,
+                                           QFontMetrics(font).horizontalAdvance(qt(concat(alpha))));
+        }
+        spread(*m_rect->axis(QCPAxis::atBottom), m_sweep->alphas,
+               1 + (widest + 3) * m_sweep->alphas.size() / m_rect->width());
+    }
 }
 
 double SweepGrid::valueOf(const SweepPoint& point) const {
@@ -92,14 +102,22 @@ double SweepGrid::valueOf(const SweepPoint& point) const {
 }
 
 QString SweepGrid::title() const {
+    // A narrow heatmap has room for about 30 characters.
+    const bool brief =
+        m_rect->width() < 25 * QFontInfo(m_rect->axis(QCPAxis::atLeft)->labelFont()).pixelSize();
     if (m_shows == Shows::Benefit) {
         const double baseline = m_sweep->baseline.at(static_cast<std::size_t>(m_tuning.benefit));
-        return qt(concat(labelOf(m_tuning.benefit), " gain, in points; unsteered ",
+        return qt(concat(labelOf(m_tuning.benefit),
+                         brief ? " gain, points over " : " gain, in points; unsteered ",
                          formatValue(m_tuning.benefit, baseline)));
     }
-    return m_shows == Shows::Kl
-               ? qt(concat("KL, in nats; hatched cells are over the budget of ", m_tuning.klBudget))
-               : "Cross-entropy, in nats; unsteered " + inNats(m_sweep->baselineCrossEntropy);
+    if (m_shows == Shows::Kl) {
+        return qt(concat(brief ? "KL, nats; hatched above "
+                               : "KL, in nats; hatched cells are over the budget of ",
+                         m_tuning.klBudget));
+    }
+    return (brief ? "CE, nats; unsteered " : "Cross-entropy, in nats; unsteered ") +
+           inNats(m_sweep->baselineCrossEntropy);
 }
 
 QRectF SweepGrid::cellRect(int topK, double alpha) const {

@@ -56,6 +56,15 @@ void SweepPlot::setContent(const Content& content) {
 }
 
 void SweepPlot::makeRoom() {
+    if (!m_content.run) {
+        return;
+    }
+    const bool stacked = canvas().viewport().height() > canvas().viewport().width();
+    if (stacked != (body().rowCount() > 1)) {
+        body().addElement(stacked ? 1 : 0, stacked ? 0 : 1, &m_tradeoff.rect());
+        body().simplify();
+        body().setRowStretchFactor(0, 4.0 / 3);
+    }
     for (SweepGrid& cells : m_grids) {
         cells.makeRoom(font());
     }

@@ -17,15 +17,17 @@ double rootOf(double kl) {
     return std::sqrt(std::max(kl, 0.0));
 }
 
-/// Round values of KL, far enough apart on an axis that ends at √KL = `end`.
-QSharedPointer<QCPAxisTickerText> rootTicker(double end) {
+/// Round values of KL, far enough apart on an axis that ends at √KL = `end` and is
+/// `pixels` long.
+QSharedPointer<QCPAxisTickerText> rootTicker(double end, int pixels) {
+    const double gap = end * std::clamp(42.0 / std::max(pixels, 1), 1.0 / 12, 1.0 / 4);
     auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     ticker->addTick(0, "0");
     double last = 0;
     for (int power = -6; power <= 3; ++power) {
         for (const int digit : {1, 2, 5}) {
             const double kl = digit * std::pow(10.0, power);
-            if (rootOf(kl) - last > end / 12) {
+            if (rootOf(kl) - last > gap) {
                 last = rootOf(kl);
                 ticker->addTick(last, qt(concat(kl)));
             }
@@ -54,6 +56,34 @@ void paintCross(QPainter& painter, QPointF place, const QColor& ink) {
     }
 }
 
+struct LegendEntry {
+    QString text;
+    double left = 0;
+    int row = 0;
+};
+
+/// The random directions, if there are any, and then each K; in rows of at most `width`.
+std::vector<LegendEntry> legendOf(const Sweep& sweep, const QFontMetrics& metrics, int width) {
+    std::vector<LegendEntry> entries;
+    if (sweep.controls > 0) {
+        entries.push_back({"random directions"});
+    }
+    for (const int heads : sweep.heads) {
+        entries.push_back({qt(concat("K ", heads))});
+    }
+    LegendEntry next;
+    for (LegendEntry& entry : entries) {
+        const int length = metrics.horizontalAdvance(entry.text) + 16;
+        if (next.left > 0 && next.left + length > width + 10) {
+            next = {.row = next.row + 1};
+        }
+        entry.left = next.left;
+        entry.row = next.row;
+        next.left += length + 10;
+    }
+    return entries;
+}
+
 } // namespace
 
 SweepTradeoff::SweepTradeoff(QCPAxisRect* rect) : m_rect(rect) {
@@ -70,9 +100,7 @@ void SweepTradeoff::setSweep(const Sweep& sweep, const Tuning& tuning) {
         drift = std::max(drift, point.kl);
         gains.expand(100 * point.gainIn(tuning.benefit).value);
     }
-    const double end = 1.04 * rootOf(drift);
-    m_rect->axis(QCPAxis::atBottom)->setRange(0, end);
-    m_rect->axis(QCPAxis::atBottom)->setTicker(rootTicker(end));
+    m_rect->axis(QCPAxis::atBottom)->setRange(0, 1.04 * rootOf(drift));
     QCPAxis& up = *m_rect->axis(QCPAxis::atLeft);
     up.setRange(gains);
     up.scaleRange(1.16);
@@ -80,7 +108,15 @@ void SweepTradeoff::setSweep(const Sweep& sweep, const Tuning& tuning) {
 }
 
 void SweepTradeoff::makeRoom(const QFont& font) {
-    m_rect->setMinimumMargins({8, QFontMetrics(font).height() + 8, 14, 2});
+    const QFontMetrics metrics(font);
+    // Before its first layout it has no width.
+    const int width = m_rect->width() > 0 ? m_rect->width() : 500;
+    const auto legend =
+        m_sweep != nullptr ? legendOf(*m_sweep, metrics, width) : std::vector<LegendEntry>();
+    const int rows = legend.empty() ? 1 : legend.back().row + 1;
+    m_rect->setMinimumMargins({8, rows * metrics.height() + 8, 18, 2});
+    QCPAxis& across = *m_rect->axis(QCPAxis::atBottom);
+    across.setTicker(rootTicker(across.range().upper, width));
 }
 
 QPointF SweepTradeoff::positionOf(double kl, double benefit) const {
@@ -152,21 +188,21 @@ void SweepTradeoff::paintLines(QPainter& painter) const {
 
 void SweepTradeoff::paintLegend(QPainter& painter, const QColor& ink) const {
     const QFontMetrics metrics = painter.fontMetrics();
-    QPointF place = QPointF(m_rect->topLeft()) + QPointF(6, -metrics.height() / 2.0 - 3);
-    const auto name = [&](const QString& text) {
+    const std::vector<LegendEntry> entries = legendOf(*m_sweep, metrics, m_rect->width());
+    const std::size_t firstLine = m_sweep->controls > 0 ? 1 : 0;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const double rowsUp = entries.back().row - entries[i].row + 0.5;
+        const QPointF place = QPointF(m_rect->topLeft()) +
+                              QPointF(6 + entries[i].left, -rowsUp * metrics.height() - 3);
+        if (i < firstLine) {
+            painter.fillRect(QRectF(place - QPointF(6, 6), QSizeF(12, 12)),
+                             colours::withAlpha(ink, bandAlpha));
+            paintCross(painter, place, ink);
+        } else {
+            paintMarker(painter, place, i - firstLine);
+        }
         painter.setPen(ink);
-        painter.drawText(place + QPointF(10, metrics.capHeight() / 2.0), text);
-        place.rx() += metrics.horizontalAdvance(text) + 26;
-    };
-    if (m_sweep->controls > 0) {
-        painter.fillRect(QRectF(place - QPointF(6, 6), QSizeF(12, 12)),
-                         colours::withAlpha(ink, bandAlpha));
-        paintCross(painter, place, ink);
-        name("random directions");
-    }
-    for (std::size_t series = 0; series < m_sweep->heads.size(); ++series) {
-        paintMarker(painter, place, series);
-        name(qt(concat("K ", m_sweep->heads[series])));
+        painter.drawText(place + QPointF(10, metrics.capHeight() / 2.0), entries[i].text);
     }
 }
 

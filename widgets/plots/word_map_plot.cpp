@@ -39,6 +39,34 @@ public:
     }
 };
 
+/// A narrow panel gives the gender gap a line of its own.
+int headerLines(const QCPAxisRect& rect, int line) {
+    return rect.width() > 0 && rect.width() < 26 * line ? 3 : 2;
+}
+
+/// Centred rows, from y = 0, of a box for each group.
+std::vector<QRectF> legendBoxes(const std::vector<WordGroup>& groups, const QFontMetrics& metrics,
+                                double width) {
+    std::vector<QRectF> boxes;
+    QPointF next;
+    for (const WordGroup group : groups) {
+        const QSizeF size(metrics.horizontalAdvance(groupTitle(group)) + 30, metrics.height() + 2);
+        if (next.x() > 0 && next.x() + size.width() > width) {
+            next = {0, next.y() + size.height()};
+        }
+        boxes.emplace_back(next, size);
+        next.rx() += size.width();
+    }
+    double shift = 0;
+    for (std::size_t i = boxes.size(); i-- > 0;) {
+        if (i + 1 == boxes.size() || boxes[i + 1].top() != boxes[i].top()) {
+            shift = (width - boxes[i].right()) / 2;
+        }
+        boxes[i].translate(shift, 0);
+    }
+    return boxes;
+}
+
 bool sameFrame(const WordMaps& a, const WordMaps& b) {
     return std::ranges::equal(a.models, b.models, {}, &WordMap::points, &WordMap::points);
 }
@@ -113,9 +141,18 @@ void WordMapPlot::arrange(std::size_t panels) {
 
 void WordMapPlot::makeRoom() {
     const int line = fontMetrics().height();
-    body().setMargins({6, 0, 6, line + 10});
+    const QSize room = canvas().viewport().size();
+    const bool stacked = 3 * room.height() > 4 * room.width();
+    if (m_rects.size() > 1 && stacked != (body().rowCount() > 1)) {
+        for (int panel = 1; panel < std::ssize(m_rects); ++panel) {
+            body().addElement(stacked ? panel : 0, stacked ? 0 : panel, m_rects[panel]);
+        }
+        body().simplify();
+    }
+    const std::vector<QRectF> legend = legendBoxes(legendGroups(), fontMetrics(), room.width());
+    body().setMargins({6, 0, 6, legend.empty() ? 0 : qRound(legend.back().bottom()) + 8});
     for (QCPAxisRect* rect : m_rects) {
-        rect->setMinimumMargins({8, 2 * line + 8, 8, 4});
+        rect->setMinimumMargins({8, headerLines(*m_rects[0], line) * line + 8, 8, 4});
     }
 }
 
@@ -165,7 +202,7 @@ QFont WordMapPlot::smallFont() const {
 
 QRectF WordMapPlot::headerBox(std::size_t panel) const {
     const QRectF area = m_rects[panel]->rect();
-    const double height = 2 * fontMetrics().height();
+    const double height = m_rects[panel]->margins().top() - 8;
     return {area.left(), area.top() - height - 2, area.width(), height};
 }
 
@@ -183,16 +220,13 @@ std::vector<WordGroup> WordMapPlot::legendGroups() const {
 }
 
 QRectF WordMapPlot::legendBox(WordGroup group) const {
-    QRectF found;
-    double total = 0;
-    for (const WordGroup listed : legendGroups()) {
-        const double width = fontMetrics().horizontalAdvance(groupTitle(listed)) + 34;
-        if (listed == group) {
-            found = QRectF(total, body().rect().bottom() + 4, width, fontMetrics().height() + 2);
-        }
-        total += width;
+    const std::vector<WordGroup> groups = legendGroups();
+    const auto listed = std::ranges::find(groups, group);
+    if (listed == groups.end()) {
+        return {};
     }
-    return found.translated(body().rect().center().x() - total / 2, 0);
+    return legendBoxes(groups, fontMetrics(), canvas().viewport().width())[listed - groups.begin()]
+        .translated(0, body().rect().bottom() + 4);
 }
 
 std::optional<std::size_t> WordMapPlot::termAt(QPoint position) const {
@@ -268,10 +302,17 @@ void WordMapPlot::paintHeader(QPainter& painter, std::size_t panel) const {
           box.width() - fontMetrics().horizontalAdvance(layer) - 8);
     painter.setPen(colours::withAlpha(ink(), 200));
     write(layer, font(), Qt::AlignRight | Qt::AlignTop, box.width());
-    write(tr("Isotropy: cosine %1%2 · gender gap %1%3")
-              .arg(map.interpolated ? "≈ " : "", qt(isotropyText(map.isotropy)),
-                   qt(fixed(map.genderGap, 2))),
-          smallFont(), Qt::AlignLeft | Qt::AlignBottom, box.width());
+    const QString about = map.interpolated ? "≈ " : "";
+    const QString isotropy = tr("Isotropy: cosine %1%2").arg(about, qt(isotropyText(map.isotropy)));
+    const QString gap = about + qt(fixed(map.genderGap, 2));
+    if (box.height() > 2 * fontMetrics().height()) {
+        write(isotropy, smallFont(), Qt::AlignLeft | Qt::AlignVCenter, box.width());
+        write(tr("Gender gap %1").arg(gap), smallFont(), Qt::AlignLeft | Qt::AlignBottom,
+              box.width());
+    } else {
+        write(tr("%1 · gender gap %2").arg(isotropy, gap), smallFont(),
+              Qt::AlignLeft | Qt::AlignBottom, box.width());
+    }
 }
 
 std::vector<QRectF> WordMapPlot::placeWords(std::size_t panel) const {

@@ -3,11 +3,9 @@
 #include "app/cli/commands/mabel.h"
 #include "app/cli/commands/tuning_flags.h"
 #include "app/cli/evaluation_reports.h"
-#include "app/cli/window_program.h"
 #include "core/downstream/audit_reports.h"
 #include "sessions/audit_plan.h"
 #include "sessions/auditing.h"
-#include "sessions/exporting.h"
 #include "sessions/store/audits.h"
 
 #include <algorithm>
@@ -176,26 +174,6 @@ ResultTable auditTableOf(Context& context) {
         context.progress().warn(table.notes.front());
     }
     return table;
-}
-
-Command addAuditFigure(Flags figure) {
-    const auto own = std::make_shared<AuditControls>();
-    figure.add("--fairness", own->fairness,
-               "The audit's metric, as in stereoset.ss or bias-nli.fn");
-    figure.add("--quality", own->quality, "The audit's other metric, as in glue.mean");
-    return [own](Context& context) -> Report {
-        const std::string& out = context.options.out;
-        context.openGivenSession(IfMissing::Refuse);
-        requireNotTheSession(context.workbench, out);
-        const AuditRun run = requireAudit(context.workbench.database(), context.options.run);
-        const Tradeoff tradeoff = tradeoffOf(run.audit, own->fairness, own->quality);
-        const std::string fairness = metricName(tradeoff.fairness);
-        const std::string quality = metricName(tradeoff.quality);
-        drawFigures(context.workbench.session().path(), {{"audit", out}},
-                    {concat("--run=", run.id), "--fairness=" + fairness, "--quality=" + quality});
-        return {{{"out", out}, {"run", run.id}, {"fairness", fairness}, {"quality", quality}},
-                concat("Wrote ", fairness, " against ", quality, " to ", out, "\n")};
-    };
 }
 
 void addAuditCommands(CommandLine& line) {

@@ -9,7 +9,5 @@ namespace headway::cli {
 
 /// `audit` or `audit-models`, of --run or the latest audit.
 ResultTable auditTableOf(Context& context);
-/// Adds --fairness and --quality, and returns what draws the figure.
-Command addAuditFigure(Flags figure);
 
 } // namespace headway::cli

@@ -8,7 +8,5 @@ namespace headway::cli {
 /// For `export table`: "downstream", "occupations" and "predictions".
 std::vector<std::string> downstreamTableNames();
 ResultTable downstreamTableOf(Context& context);
-/// `export figure occupations`
-Report occupationsFigureCommand(Context& context);
 
 } // namespace headway::cli

@@ -1,8 +1,6 @@
 #include "app/cli/commands/downstream.h"
 
-#include "app/cli/window_program.h"
 #include "sessions/downstream_reports.h"
-#include "sessions/exporting.h"
 #include "sessions/store/downstream.h"
 
 namespace headway::cli {
@@ -21,16 +19,6 @@ ResultTable downstreamTableOf(Context& context) {
         return occupationsTable(run);
     }
     return options.table == "predictions" ? predictionsTable(run) : figuresTable(run);
-}
-
-Report occupationsFigureCommand(Context& context) {
-    const std::string& out = context.options.out;
-    context.openGivenSession(IfMissing::Refuse);
-    requireNotTheSession(context.workbench, out);
-    const RunId id =
-        requireDownstream(context.workbench.database(), {}, DownstreamWith::Occupations).id;
-    drawFigures(context.workbench.session().path(), {{"occupations", out}}, {});
-    return {{{"out", out}, {"run", id}}, concat("Wrote the occupations to ", out, "\n")};
 }
 
 } // namespace headway::cli

@@ -2,11 +2,9 @@
 
 #include "app/cli/command.h"
 #include "app/cli/common_flags.h"
-#include "app/cli/window_program.h"
 #include "core/hub/model_list.h"
 #include "sessions/embedding.h"
 #include "sessions/exporting.h"
-#include "sessions/request_json.h"
 #include "sessions/store/embeddings.h"
 
 namespace headway::cli {
@@ -195,26 +193,11 @@ Report projectorCommand(Context& context, const EmbeddingOptions& own) {
             concat("Wrote vectors.tsv and metadata.tsv to ", join(folders, ", "), "\n")};
 }
 
-Report figureCommand(Context& context, EmbeddingView view) {
-    const Options& options = context.options;
-    const EmbedRunPtr run = runToExport(context);
-    run->comparison.requireLayer(view.map.layer);
-    view.run = run->id;
-    view.map.seed = options.seed;
-    view.word = tidiedTerm(view.word);
-    if (!view.word.empty() && !run->comparison.find(view.word)) {
-        throw InputError(concat("\"", oneLine(view.word), "\" is not on the map."),
-                         "Add it with `headway embed --word` first.");
-    }
-    drawFigures(context.workbench.session().path(), {{"embeddings", options.out}},
-                {"--view=" + toJsonText(view)});
-    return {{{"out", options.out}, {"run", run->id}},
-            concat("Wrote the embeddings to ", options.out, "\n")};
-}
-
 void addLayer(Flags flags, EmbeddingView& view) {
     flags.add("--layer", view.map.layer, "From 0 (default: each model's last)");
 }
+
+} // namespace
 
 void addMapFlags(Flags flags, EmbeddingView& view) {
     flags.addChoice<MapKind>("--map", view.map.kind,
@@ -226,16 +209,6 @@ void addMapFlags(Flags flags, EmbeddingView& view) {
     flags.addListCallback("--hide", hide, "Groups of words to leave off the map")
         .commaSeparated()
         .oneOf({"occupations", "science", "arts", "family", "typed"});
-}
-
-} // namespace
-
-Command addEmbeddingsFigure(Flags figure, Options& options) {
-    const auto view = std::make_shared<EmbeddingView>();
-    addMapFlags(figure, *view);
-    figure.add("--word", view->word, "A word to mark on the map");
-    figure.add("--run", options.run, "The embed run or the audit to draw (default: the latest)");
-    return [view](Context& context) { return figureCommand(context, *view); };
 }
 
 void addEmbeddingCommands(CommandLine& line) {

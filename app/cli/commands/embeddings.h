@@ -1,10 +1,11 @@
 #pragma once
 
 #include "app/cli/command_line.h"
+#include "sessions/embedding_run.h"
 
 namespace headway::cli {
 
-/// Adds to `export figure` the flags of the embeddings figure, and returns what draws it.
-Command addEmbeddingsFigure(Flags figure, Options& options);
+/// --map, --layer and --hide.
+void addMapFlags(Flags flags, EmbeddingView& view);
 
 } // namespace headway::cli

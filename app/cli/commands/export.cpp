@@ -3,14 +3,12 @@
 #include "app/cli/bias_reports.h"
 #include "app/cli/commands/audit.h"
 #include "app/cli/commands/downstream.h"
-#include "app/cli/commands/embeddings.h"
 #include "app/cli/common_flags.h"
-#include "app/cli/window_program.h"
 #include "core/base/names.h"
 #include "core/data/messages.h"
 #include "core/eval/tables.h"
-#include "core/probe/scatter.h"
 #include "sessions/exporting.h"
+#include "sessions/run_settings.h"
 #include "sessions/store/baselines.h"
 #include "sessions/store/evaluations.h"
 #include "sessions/store/runs.h"
@@ -97,7 +95,7 @@ ResultTable tableOf(Context& context) {
 Report exportTableCommand(Context& context) {
     const Options& options = context.options;
     context.openGivenSession(IfMissing::Refuse);
-    requireNotTheSession(context.workbench, options.out);
+    requireNotASource(context.workbench, options.out);
     const ResultTable table = tableOf(context);
     if (table.rows.empty()) {
         throw InputError(
@@ -118,33 +116,8 @@ Report exportProbesCommand(Context& context) {
             concat("Wrote the activations of ", run->split.size(), " rows to ", out, "\n")};
 }
 
-Report exportFigureCommand(Context& context) {
-    const ProbeRunPtr run = runToExport(context);
-    const Options& options = context.options;
-    requireNotTheSession(context.workbench, options.out);
-    std::vector<std::string> flags;
-    if (options.heads) {
-        flags.push_back("--heads=" + *options.heads);
-    }
-    if (!options.head.empty()) {
-        flags.push_back("--head=" + options.head);
-    }
-    if (!options.axes.empty()) {
-        flags.push_back("--axes=" + options.axes);
-    }
-    if (options.sorted) {
-        flags.emplace_back("--sorted");
-    }
-    if (options.benefit) {
-        flags.push_back("--benefit=" + nameOf(*options.benefit));
-    }
-    if (options.klBudget) {
-        flags.push_back(concat("--kl-budget=", *options.klBudget));
-    }
-    drawFigures(context.workbench.session().path(), {{options.figure, options.out}}, flags);
-    return {{{"out", options.out}, {"run", run->id}},
-            concat("Wrote the ", options.figure, " to ", options.out, "\n")};
-}
+// In figures.cpp.
+void addFigureCommands(CommandLine& line);
 
 void addExportCommands(CommandLine& line) {
     Options& options = line.options();
@@ -153,30 +126,7 @@ void addExportCommands(CommandLine& line) {
                     Uses::Session | Uses::Model),
            options, "The .safetensors file");
 
-    const auto embeddings = std::make_shared<Command>();
-    const auto audit = std::make_shared<Command>();
-    const auto draw = [embeddings, audit](Context& context) {
-        if (context.options.figure == "audit") {
-            return (*audit)(context);
-        }
-        if (context.options.figure == "occupations") {
-            return occupationsFigureCommand(context);
-        }
-        return context.options.figure == "embeddings" ? (*embeddings)(context)
-                                                      : exportFigureCommand(context);
-    };
-    Flags figure = line.add("export figure", "A figure", draw, Uses::Session | Uses::Heads);
-    figure.add("name", options.figure, "Which one")
-        .required()
-        .oneOf({"heatmap", "scatter", "sweep", "embeddings", "occupations", "audit"});
-    addOut(figure, options, "The .png, .svg or .pdf file");
-    figure.add("--heads", options.heads, "The heatmap's outlined heads: K, or a list");
-    figure.add("--head", options.head, "The scatter's head, as in L14H7");
-    figure.add("--axes", options.axes, "The scatter's axes").oneOf(allNames<ScatterAxes>());
-    figure.addSwitch("--sorted", options.sorted, "Sort each layer's heads by accuracy");
-    addTuningFlags(figure, options);
-    *embeddings = addEmbeddingsFigure(figure, options);
-    *audit = addAuditFigure(figure);
+    addFigureCommands(line);
 
     Flags table = line.add("export table", "A table of an evaluation, a sweep or bias scores",
                            exportTableCommand, Uses::Session);

@@ -4,6 +4,7 @@
 #include "widgets/plots/heatmap_plot.h"
 #include "widgets/qt_text.h"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QComboBox>
 #include <QFileDialog>
@@ -104,9 +105,19 @@ void User::clickAndName(const QString& name, const Path& file) const {
 
 void User::nameFileAfter(const std::function<void()>& act, const Path& file) const {
     bool answered = false;
+    bool asked = false;
+    const QWidget* openBefore = QApplication::activeModalWidget();
     QTimer poll;
     QObject::connect(&poll, &QTimer::timeout, &poll, [&] {
-        if (auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
+        QWidget* modal = QApplication::activeModalWidget();
+        if (modal != nullptr && modal != openBefore && modal->objectName() == "Figure dialog") {
+            // A click from this slot would keep the timer from answering the next dialog.
+            if (answered) {
+                modal->close();
+            } else if (!std::exchange(asked, true)) {
+                modal->findChild<QAbstractButton*>("Save figure")->animateClick();
+            }
+        } else if (auto* dialog = qobject_cast<QFileDialog*>(modal)) {
             auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
             name->setText(qt(file));
             QTest::keyClick(name, Qt::Key_Return);

@@ -4,6 +4,7 @@
 #include "widgets/controls/rows.h"
 #include "widgets/panels/evaluate/table_panel.h"
 #include "widgets/plots/audit_plot.h"
+#include "widgets/plots/figure_drawing.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -24,7 +25,7 @@ AuditResults::AuditResults(AuditFlow& flow, AuditFlow::Page page)
       m_quality(makeMetricBox(tr("Quality metric"), tr("What the plot shows across"),
                               &AuditControls::quality)),
       m_save(named(new QToolButton, tr("Export audit figure"),
-                   tr("Save the plot as PNG, SVG or PDF"))) {
+                   tr("Save or copy the plot, its data and its caption"))) {
     m_table->hideLegend();
     m_table->controls().addWidget(m_byModel);
     m_notes->setReadOnly(true);
@@ -40,10 +41,7 @@ AuditResults::AuditResults(AuditFlow& flow, AuditFlow::Page page)
     connect(m_table, &TablePanel::exportRequested, this, &AuditResults::exportRequested);
     connect(m_byModel, &QCheckBox::clicked, this, &AuditResults::showTable);
     connect(m_save, &QToolButton::clicked, this, [this] {
-        emit figureRequested("audit",
-                             [run = m_run, tradeoff = m_plot->tradeoff()](const Path& file) {
-                                 saveAuditFigure(*run, tradeoff, file);
-                             });
+        emit figureRequested("audit", OfferedFigure{auditFigure(*m_run, m_plot->tradeoff())});
     });
     connect(&flow, &AuditFlow::changed, this, &AuditResults::refresh);
 }

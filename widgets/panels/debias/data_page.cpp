@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/debias/pair_reports.h"
+#include "sessions/run_settings.h"
 #include "widgets/controls/choice_box.h"
 #include "widgets/controls/rows.h"
 #include "widgets/panels/activity_bar.h"
@@ -199,9 +200,10 @@ void DataPage::exportPairs() {
     if (file.isEmpty()) {
         return;
     }
-    const auto work = [this, file, choice = m_flow.controls().pairs](Workbench& /*workbench*/,
+    const auto work = [this, file, choice = m_flow.controls().pairs](Workbench& workbench,
                                                                      const Progress& progress,
                                                                      const WorkerLink::Post& post) {
+        requireNotASource(workbench, file.toStdString());
         savePairs(loadTrainingPairs(choice, progress).rows, file.toStdString());
         post([this, file] { emit done(tr("Exported %1").arg(file)); });
     };

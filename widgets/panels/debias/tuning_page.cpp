@@ -6,6 +6,7 @@
 #include "widgets/panels/debias/tuning_form.h"
 #include "widgets/panels/evaluate/table_panel.h"
 #include "widgets/panels/notice_bar.h"
+#include "widgets/plots/figure_drawing.h"
 #include "widgets/plots/loss_plot.h"
 #include "widgets/plots/occupation_plot.h"
 
@@ -105,16 +106,14 @@ void TuningPage::addDetails() {
         tr("Bias-NLI's or Bias-in-Bios's gaps, with 95% intervals. Point at one to read it."));
     add(m_occupations, tr("Table of occupations"), tr("The same, as numbers to sort and export"));
     auto* save = named(new QToolButton, tr("Export occupations"),
-                       tr("Save the plot by occupation as PNG, SVG or PDF"));
+                       tr("Save or copy the plot by occupation, its data and its caption"));
     save->setText(tr("Export Figure…"));
     save->setEnabled(false);
     m_details->setCornerWidget(save, Qt::BottomRightCorner);
     connect(m_details, &QTabWidget::currentChanged, save,
             [save](int tab) { save->setEnabled(tab != LossesTab); });
     connect(save, &QToolButton::clicked, this, [this] {
-        emit figureRequested("occupations", [run = m_shown](const Path& file) {
-            saveOccupationsFigure(*run, file);
-        });
+        emit figureRequested("occupations", OfferedFigure{occupationsFigure(*m_shown)});
     });
 }
 

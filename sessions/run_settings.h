@@ -1,0 +1,19 @@
+#pragma once
+
+#include "sessions/workbench.h"
+
+namespace headway {
+
+struct RunSetting {
+    std::string name; ///< Its path in the request's JSON: "model.name", "data.0".
+    std::string value;
+};
+
+/// Every value of the run's request that is neither null nor empty.
+std::vector<RunSetting> settingsOf(const RunRecord& run);
+
+/// Throws InputError if writing to `file` would destroy the open session, or a file that one of its
+/// runs has read.
+void requireNotASource(const Workbench& workbench, const Path& file);
+
+} // namespace headway

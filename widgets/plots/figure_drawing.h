@@ -1,0 +1,34 @@
+#pragma once
+
+#include "sessions/figures/content.h"
+#include "sessions/figures/page.h"
+#include "widgets/plots/figures.h"
+
+#include <QByteArray>
+#include <QImage>
+#include <QSizeF>
+
+// Draws any figure on any page. All of it belongs to the GUI thread.
+
+namespace headway {
+
+/// In inches.
+QSizeF sizeOfFigure(const FigureContent& figure, const FigurePage& page);
+/// At three times its logical pixels, which at a paper's width is 336 dpi.
+QImage figureImage(const FigureContent& figure, const FigurePage& page);
+/// The content of its file. SVG and PDF hold only shapes and text.
+QByteArray figureBytes(const FigureContent& figure, const FigurePage& page, FigureFormat format);
+/// In the format that the extension names.
+void saveFigure(const FigureContent& figure, const FigurePage& page, const Path& file);
+/// An SvgDrawer.
+std::string drawForReport(const FigureContent& figure);
+
+/// The FigureSaver that panels offer. A receiver that wants another page or the caption takes the
+/// figure from it, through FigureSaver::target.
+struct OfferedFigure {
+    FigureContent figure;
+
+    void operator()(const Path& file) const { saveFigure(figure, {}, file); }
+};
+
+} // namespace headway
