@@ -64,6 +64,8 @@ Plot::Plot() : m_canvas(new QCustomPlot(this)), m_body(new QCPLayoutGrid) {
     m_canvas->plotLayout()->clear();
     m_canvas->plotLayout()->addElement(0, 0, m_body);
     m_canvas->installEventFilter(this);
+    // First of all, so that a subclass that makes room there sees its parts' present sizes.
+    connect(m_canvas, &QCustomPlot::beforeReplot, this, [this] { layOut(*m_canvas); });
     connect(m_canvas, &QCustomPlot::mouseMove, this, [this](QMouseEvent* move) {
         const QString text = move->buttons() == Qt::NoButton ? hoverText(move->pos()) : QString();
         QToolTip::showText(move->globalPosition().toPoint(),
@@ -103,7 +105,6 @@ void Plot::draw(QPaintDevice& device, QSize size, double scale) {
     const QRect viewport = m_canvas->viewport();
     m_canvas->setViewport({{}, size});
     for (int round = 0; round < 3; ++round) {
-        layOut(*m_canvas);
         emit m_canvas->beforeReplot();
     }
     layOut(*m_canvas);

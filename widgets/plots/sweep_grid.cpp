@@ -39,6 +39,11 @@ void hatch(QPainter& painter, const QRectF& cell) {
     }
 }
 
+QSize cellSize(const QCPAxisRect& rect, const Sweep& sweep) {
+    return {rect.width() / std::max(static_cast<int>(sweep.alphas.size()), 1),
+            rect.height() / std::max(static_cast<int>(sweep.heads.size()), 1)};
+}
+
 QString inPoints(double gain) {
     const QString size = qt(formatValue(Metric::Mc1, gain));
     return gain >= 0.0005 ? "+" + size : size;
@@ -149,7 +154,9 @@ void SweepGrid::paintCell(QPainter& painter, const SweepPoint& point) const {
     QRectF patch(0, 0, painter.fontMetrics().horizontalAdvance(text) + 4,
                  painter.fontMetrics().ascent());
     patch.moveCenter(cell.center());
-    if (cell.contains(patch)) {
+    // Cells differ by a pixel, which must not decide which of them get their number.
+    if (patch.width() <= cellSize(*m_rect, *m_sweep).width() &&
+        patch.height() <= cellSize(*m_rect, *m_sweep).height()) {
         painter.fillRect(patch, colour);
         painter.setPen(colours::inkOn(colour));
         painter.drawText(cell, Qt::AlignCenter | Qt::TextDontClip, text);
@@ -164,11 +171,18 @@ void SweepGrid::paint(QPainter& painter, const QColor& ink,
     painter.drawText(area.topLeft() - QPointF(0, painter.fontMetrics().descent() + 3), title());
     // What is not measured yet stays this grey.
     painter.fillRect(area, colours::withAlpha(ink, 18));
+    const QFont font = painter.font();
+    if (cellSize(*m_rect, *m_sweep).width() < QFontMetrics(font).horizontalAdvance("+00.0") + 4) {
+        QFont small = font;
+        small.setPixelSize(qRound(QFontInfo(font).pixelSize() * 0.86));
+        painter.setFont(small);
+    }
     for (const SweepPoint& point : m_sweep->points) {
         if (point.draw == 0) {
             paintCell(painter, point);
         }
     }
+    painter.setFont(font);
     painter.setBrush(Qt::NoBrush);
     if (const SweepPoint* best = bestPoint(*m_sweep, m_tuning)) {
         for (const auto& [colour, inset] :
@@ -184,7 +198,6 @@ void SweepGrid::paint(QPainter& painter, const QColor& ink,
         painter.setPen(QPen(Qt::white, 1.5));
         painter.drawEllipse(QPointF(cell.left() + 11, cell.center().y()), 4, 4);
     }
-    const QFont font = painter.font();
     m_bar.paint(
         painter,
         {area.right() + barGap, area.top(), static_cast<double>(m_bar.width(font)), area.height()},

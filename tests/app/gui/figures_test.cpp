@@ -215,6 +215,13 @@ private slots:
         }
     }
 
+    void aPageThatIsTooSmallIsFoundOut() {
+        const FigurePage page{FigurePage::Use::Paper, 1.2, false};
+        const QString faults =
+            SvgPage(figureBytes(m_figures["sweep"], page, FigureFormat::Svg)).faults().join("; ");
+        QVERIFY2(faults.contains("clipped: ") && faults.contains(" over "), qPrintable(faults));
+    }
+
     void popplerFindsThePageTheTextAndNoBitmap() {
         if (QStandardPaths::findExecutable("pdfinfo").isEmpty()) {
             SKIP_ABSENT("poppler-utils is absent. scripts/test installs it.");
