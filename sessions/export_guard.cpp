@@ -5,6 +5,7 @@
 #include "core/base/json.h"
 #include "core/data/sources.h"
 #include "sessions/exporting.h"
+#include "sessions/run_settings.h"
 #include "sessions/store/runs.h"
 
 #include <algorithm>
@@ -21,7 +22,7 @@ bool isPartOfAModel(const Path& file) {
                                                 "tokenizer.model",    "vocab.json",
                                                 "vocab.txt",          "merges.txt",
                                                 "added_tokens.json",  "special_tokens_map.json",
-                                                "chat_template.jinja"};
+                                                "chat_template.jinja", "chat_template.json"};
     std::error_code absent;
     const Path folder = file.parent_path();
     const std::string name = file.filename().string();
@@ -41,17 +42,18 @@ bool isPartOfAModel(const Path& file) {
     return std::ranges::count(names, name) > 0;
 }
 
-/// Whether a request names the file among its data, or a folder of data that holds it.
-bool reads(const Json& request, const Path& file) {
-    const auto isTheFile = [&](const Json& entry) {
+/// Whether a run's request names the file, or a folder of data that holds it.
+bool reads(const RunRecord& run, const Path& file) {
+    return std::ranges::any_of(settingsOf(run), [&](const RunSetting& setting) {
+        // Runs record absolute paths, and an audit writes its data as NAME=PATH.
+        const std::string& value = setting.value;
+        const Path source = value.substr(value.starts_with('/') ? 0 : value.find("=/") + 1);
         std::error_code different;
-        const Path source = entry.is_string() ? entry.get<std::string>() : "";
-        return source.is_absolute() && (fs::equivalent(source, file, different) ||
-                                        (fs::equivalent(source, file.parent_path(), different) &&
-                                         hasExtension(file, tableExtensions())));
-    };
-    return request.contains("data") &&
-           std::any_of(request["data"].begin(), request["data"].end(), isTheFile);
+        return source.is_absolute() &&
+               (fs::equivalent(source, file, different) ||
+                (setting.name.starts_with("data") && hasExtension(file, tableExtensions()) &&
+                 fs::equivalent(source, file.parent_path(), different)));
+    });
 }
 
 } // namespace
@@ -65,12 +67,12 @@ void requireNotASource(const Workbench& workbench, const Path& file) {
         throw InputError(file.string() + " is one of a model's own files.",
                          "Export to another file.");
     }
-    if (!fs::exists(target, absent)) {
+    if (!fs::is_regular_file(target, absent)) {
         return;
     }
     for (const RunRecord& run : listRuns(workbench.database())) {
-        if (reads(parseJson(run.request, "A request in the session"), target)) {
-            throw InputError(concat(file.string(), " is the data of run ", run.id, "."),
+        if (reads(run, target)) {
+            throw InputError(concat(file.string(), " is a file that run ", run.id, " read."),
                              "Export to another file.");
         }
     }

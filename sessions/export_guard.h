@@ -5,7 +5,7 @@
 namespace headway {
 
 /// Throws InputError if writing to `file` would destroy what exports are made from: the open
-/// session, a file of a model, or data that one of the session's runs read.
+/// session, a file of a model, or a file that one of the session's runs read.
 void requireNotASource(const Workbench& workbench, const Path& file);
 
 } // namespace headway

@@ -10,6 +10,7 @@
 #include "sessions/concepts.h"
 #include "sessions/export_guard.h"
 #include "sessions/importing.h"
+#include "sessions/probe_reading.h"
 #include "sessions/probing.h"
 #include "sessions/request_json.h"
 #include "sessions/store/runs.h"
@@ -103,6 +104,8 @@ void exportProbes(Workbench& workbench, const ProbeRun& run, const ModelChoice& 
     }
     const HeadGrid& grid = run.result.grid;
     SafetensorsWriter writer = writerFor(run);
+    writer.describe("template", nameOf(run.request.form));
+    writer.describe("pooling", nameOf(poolingOf(run)));
     writer.addSwapped("activations", activations, grid.count(), std::ssize(labels),
                       {std::ssize(labels), grid.layers, grid.heads, grid.width});
     writer.add("labels", labels);

@@ -7,11 +7,6 @@
 
 namespace headway {
 
-/// The same for an encoder.
-std::shared_ptr<const EncoderModel> probedEncoder(Workbench& workbench, const ProbeRun& run,
-                                                  const ModelChoice& choice,
-                                                  const Progress& progress);
-
 Pooling poolingOf(const ProbeRun& run);
 /// What differs from the usual way to read the texts, such as "chat template, mean pooling".
 std::string describeReading(const ProbeRun& run);

@@ -12,6 +12,10 @@ ProbeRunPtr probe(Workbench& workbench, const ProbeRequest& request, const Progr
 std::shared_ptr<const LanguageModel> probedModel(Workbench& workbench, const ProbeRun& run,
                                                  const ModelChoice& choice,
                                                  const Progress& progress);
+/// The same for an encoder.
+std::shared_ptr<const EncoderModel> probedEncoder(Workbench& workbench, const ProbeRun& run,
+                                                  const ModelChoice& choice,
+                                                  const Progress& progress);
 
 /// Throws InputError if the run is of an encoder.
 void requireSteerable(const ProbeRun& run);

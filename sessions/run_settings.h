@@ -12,8 +12,4 @@ struct RunSetting {
 /// Every value of the run's request that is neither null nor empty.
 std::vector<RunSetting> settingsOf(const RunRecord& run);
 
-/// Throws InputError if writing to `file` would destroy the open session, or a file that one of its
-/// runs has read.
-void requireNotASource(const Workbench& workbench, const Path& file);
-
 } // namespace headway

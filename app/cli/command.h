@@ -57,8 +57,6 @@ Report dataListCommand(Context& context);
 Report modelsCommand(Context& context);
 Report tokenizeCommand(Context& context);
 Report captureCommand(Context& context);
-Report probeCommand(Context& context);
-Report generateCommand(Context& context);
 Report evalQuestionsCommand(Context& context);
 Report evalDriftCommand(Context& context);
 Report evalJudgeCommand(Context& context);
@@ -67,7 +65,6 @@ Report compareCommand(Context& context);
 Report exportTableCommand(Context& context);
 Report exportProbesCommand(Context& context);
 Report exportVectorsCommand(Context& context);
-Report exportFigureCommand(Context& context);
 Report runsCommand(Context& context);
 Report compactCommand(Context& context);
 

@@ -28,8 +28,6 @@ struct Options {
     std::vector<std::string> vectors;  ///< Each --vector.
 
     std::string text; ///< --text or --prompt.
-    PromptTemplate form = PromptTemplate::Qa;
-    ChatSettings chat;
     Decoding decoding;
 
     /// The flags that belong to evaluations and to sweeps alone. `evaluation.setup` serves both.

@@ -2,8 +2,8 @@
 
 #include "app/gui/recent_sessions.h"
 #include "core/base/error.h"
+#include "sessions/export_guard.h"
 #include "sessions/report/report.h"
-#include "sessions/run_settings.h"
 #include "widgets/panels/embeddings/embeddings_view.h"
 #include "widgets/plots/figure_drawing.h"
 #include "widgets/qt_text.h"
@@ -20,7 +20,8 @@ std::string_view embeddingsExample();
 } // namespace embedded
 
 FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget* window)
-    : QMenu(tr("&File"), window), m_selection(selection), m_flow(flow), m_hooks(std::move(hooks)) {
+    : QMenu(tr("&File"), window), m_selection(selection), m_flow(flow), m_hooks(std::move(hooks)),
+      m_modelExports(*m_hooks.link, selection) {
     setToolTipsVisible(true);
     const auto add = [this](const QString& text, const QKeySequence& keys, const QString& tooltip,
                             const std::function<void()>& act) {
@@ -82,6 +83,12 @@ FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget
                     m_flow.exportVectors(file.toStdString());
                 }
             });
+    QAction* model = add(tr("Export Steered Mode&l…"), {},
+                         tr("A folder that transformers loads, with the steering in its weights"),
+                         [this] { exportModel(); });
+    QAction* control = add(tr("Export llama.cpp &Control Vector…"), {},
+                           tr("The steering as a GGUF file, with its measured error"),
+                           [this] { exportControlVector(); });
     QAction* maps = addFigure(tr("Export E&mbeddings Figure…"), {}, [this] {
         const EmbeddingFlow& words = m_hooks.embeddings->flow();
         return embeddingsFigure(words.run()->comparison, words.view());
@@ -89,24 +96,33 @@ FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget
     QAction* projector = add(tr("Export &Projector TSV…"), {},
                              tr("The words' vectors, for TensorFlow's Embedding Projector"),
                              [this] { exportProjectorFiles(); });
-    add(tr("Export Repor&t…"), QKeySequence("Ctrl+Shift+R"),
-        tr("The whole session as one web page, to read, send or print"),
-        [this] { exportReport(); });
+    QAction* report = add(tr("Export Repor&t…"), QKeySequence("Ctrl+Shift+R"),
+                          tr("The whole session as one web page, to read, send or print"),
+                          [this] { exportReport(); });
     addSeparator();
     add(tr("&Quit"), QKeySequence("Ctrl+Q"), tr("Everything is already saved"),
         [window] { window->close(); });
 
     EmbeddingsView* embeddings = m_hooks.embeddings;
+    WorkerLink* link = m_hooks.link;
     const auto enable = [=, &selection] {
         sweep->setEnabled(selection.probes() && selection.sweep());
-        for (QAction* action : {heatmap, scatter, vectors}) {
-            action->setEnabled(selection.probes() != nullptr);
+        heatmap->setEnabled(selection.probes() != nullptr);
+        scatter->setEnabled(heatmap->isEnabled());
+        // A new request on the channel would cancel the export that is under way.
+        const bool free = !link->busy(Channel::Export);
+        report->setEnabled(free);
+        for (QAction* action : {vectors, model, control}) {
+            action->setEnabled(free && selection.probes() && !selection.probes()->ofEncoder);
         }
         maps->setEnabled(embeddings->flow().run() != nullptr);
         projector->setEnabled(maps->isEnabled());
         drop->setEnabled(heatmap->isEnabled() || maps->isEnabled());
     };
     connect(&selection, &Selection::changed, this, enable);
+    connect(link, &WorkerLink::started, this, enable);
+    connect(link, &WorkerLink::ended, this, enable);
+    connect(&m_modelExports, &ModelExportFlow::done, this, &FileMenu::modelExported);
     connect(&embeddings->flow(), &EmbeddingFlow::changed, this, enable);
     connect(embeddings, &EmbeddingsView::exampleRequested, this, &FileMenu::openEmbeddingsExample);
     connect(embeddings, &EmbeddingsView::figureRequested, maps, &QAction::trigger);
@@ -132,6 +148,22 @@ void FileMenu::showFigureDialog(const std::function<FigureContent()>& figure) {
         dialog.exec();
     } catch (const std::exception&) {
         emit failed(currentFailure());
+    }
+}
+
+void FileMenu::exportModel() {
+    const QString folder = QFileDialog::getSaveFileName(
+        parentWidget(), tr("Export the steered model as a new folder"), startFolder() + "/steered");
+    if (!folder.isEmpty()) {
+        m_modelExports.exportModel(folder.toStdString());
+    }
+}
+
+void FileMenu::exportControlVector() {
+    const QString file =
+        askWhereToSave(tr("Export the control vector"), "steering", {tr("GGUF (*.gguf)")});
+    if (!file.isEmpty()) {
+        m_modelExports.exportControlVector(file.toStdString());
     }
 }
 
@@ -193,10 +225,8 @@ void FileMenu::listRecent(QMenu& menu) {
     }
 }
 
-void FileMenu::exportFigure(const QString& /*name*/, const std::function<void(const Path&)>& save) {
-    if (const auto* offered = save.target<OfferedFigure>()) {
-        showFigureDialog([offered] { return offered->figure; });
-    }
+void FileMenu::exportFigure(const FigureContent& figure) {
+    showFigureDialog([&] { return figure; });
 }
 
 void FileMenu::exportTable(const ResultTable& table, const QString& name) {

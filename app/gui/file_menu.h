@@ -2,6 +2,7 @@
 
 #include "app/gui/figure_dialog.h"
 #include "core/export/result_table.h"
+#include "widgets/model_export_flow.h"
 #include "widgets/session_flow.h"
 
 #include <QMenu>
@@ -27,12 +28,13 @@ public:
 
     /// Asks for the file, whose extension picks the format.
     void exportTable(const ResultTable& table, const QString& name);
-    /// `save` holds an OfferedFigure.
-    void exportFigure(const QString& name, const std::function<void(const Path&)>& save);
+    void exportFigure(const FigureContent& figure);
 
 signals:
     void embeddingsExampleOpened();
     void done(const QString& what);
+    /// With its measured error, which takes longer to read.
+    void modelExported(const QString& what);
     void failed(const headway::Failure& failure);
 
 private:
@@ -40,6 +42,8 @@ private:
     void saveAs();
     void openEmbeddingsExample();
     void showFigureDialog(const std::function<FigureContent()>& figure);
+    void exportModel();
+    void exportControlVector();
     void exportReport();
     void exportProjectorFiles();
     void listRecent(QMenu& menu);
@@ -55,6 +59,7 @@ private:
     Selection& m_selection;
     SessionFlow& m_flow;
     Hooks m_hooks;
+    ModelExportFlow m_modelExports;
     FigureDialog::Choices m_figureChoices;
 };
 

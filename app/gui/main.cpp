@@ -3,10 +3,10 @@
 
 #include "app/gui/main_window.h"
 #include "core/base/names.h"
+#include "sessions/export_guard.h"
 #include "sessions/figures/request.h"
 #include "sessions/report/report.h"
 #include "sessions/request_json.h"
-#include "sessions/run_settings.h"
 #include "widgets/plots/figure_drawing.h"
 
 #include <QApplication>

@@ -120,7 +120,10 @@ QWidget* MainWindow::makeEvaluateTab() {
     auto* view = new EvaluateView(m_link, m_selection, m_evaluations);
     connect(view, &EvaluateView::exportRequested, m_file, &FileMenu::exportTable);
     connect(view, &EvaluateView::questionOpened, this, [this](const std::string& question) {
-        m_selection.edit([&](ViewState& state) { state.prompt = question; });
+        m_selection.edit([&](ViewState& state) {
+            state.prompt = question;
+            state.history.clear();
+        });
         m_tabs->setCurrentIndex(headsTab);
         m_answers.ask();
     });
@@ -205,6 +208,8 @@ void MainWindow::addMenus() {
     connect(m_file, &FileMenu::failed, m_notice, &NoticeBar::showFailure);
     const auto announce = [this](const QString& what) { statusBar()->showMessage(what, 6000); };
     connect(m_file, &FileMenu::done, this, announce);
+    connect(m_file, &FileMenu::modelExported, this,
+            [this](const QString& what) { statusBar()->showMessage(what, 60000); });
     connect(&m_evaluations, &EvaluationFlow::done, this, announce);
     connect(&m_session, &SessionFlow::done, this, announce);
 
@@ -306,6 +311,9 @@ bool MainWindow::mayStopWork() {
     }
     if (m_link.busy(Channel::Baseline)) {
         return agrees(tr("A baseline is being made"), tr("Stop it? No model is written."));
+    }
+    if (m_link.busy(Channel::Export)) {
+        return agrees(tr("An export is under way"), tr("Stop it? Nothing is written."));
     }
     return !m_link.busy(Channel::Probe) ||
            agrees(tr("Probing is under way"),

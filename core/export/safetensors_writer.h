@@ -22,6 +22,11 @@ public:
     /// sizes of the two axes that swap.
     void addSwapped(const std::string& name, const Array& array, std::int64_t a, std::int64_t b,
                     const Shape& shape);
+    /// Has `content` write the tensor's bytes when its turn comes, so that they need not be held.
+    void addStreamed(const std::string& name, const std::string& dtype, const Shape& shape,
+                     std::int64_t elementBytes, std::function<void(std::ostream&)> content) {
+        m_entries.push_back({name, dtype, shape, elementBytes, std::move(content)});
+    }
     void describe(const std::string& key, const std::string& value) { m_metadata[key] = value; }
 
     /// Replaces the file whole, or not at all.

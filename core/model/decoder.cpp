@@ -48,7 +48,7 @@ at::Tensor mlp(const at::Tensor& x, const BlockWeights& block, const ModelSpec& 
 /// The rows of a pass that share one shift.
 struct ShiftedRows {
     at::Tensor rows;  ///< [n]
-    at::Tensor shift; ///< [L, H·d]
+    at::Tensor shift; ///< [L, H·d] for the heads, or [L, D] for the blocks' outputs.
 };
 
 /// A pass's tokens, regrouped as the tensors need them.
@@ -80,7 +80,8 @@ struct PassPlan {
             }
         }
         for (const auto& [shift, rows] : rowsOfShift) {
-            shifts.push_back({indexTensor(rows, device), viewOf(*shift).flatten(1).to(device)});
+            std::vector<ShiftedRows>& kind = shift->shape.size() == 2 ? blockShifts : shifts;
+            kind.push_back({indexTensor(rows, device), viewOf(*shift).flatten(1).to(device)});
         }
     }
 
@@ -88,7 +89,7 @@ struct PassPlan {
     /// These count among the output rows.
     std::vector<std::int64_t> logitRows, targetRows, hiddenRows;
     std::vector<const TokenIds*> targets;
-    std::vector<ShiftedRows> shifts;
+    std::vector<ShiftedRows> shifts, blockShifts;
 };
 
 /// The log-probability of each row's targets, given the rows' final states [n, D].
@@ -173,6 +174,11 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
         const at::Tensor attended =
             normaliseIf(block.attentionOutput(heads), block.attentionOutputNorm, spec).add_(x);
         x = mlp(spec.parallelBlocks ? x : attended, block, spec).add_(attended);
+        for (const auto& [rows, shift] : plan.blockShifts) {
+            const at::Tensor added =
+                x.new_zeros({std::ssize(pass), spec.hidden}).index_put_({rows}, shift[layer]);
+            x.add_(layer + 1 == grid.layers ? added.index_select(0, outputRows) : added);
+        }
     }
 
     PassTensors result;

@@ -20,7 +20,8 @@ inline constexpr std::int64_t tokensPerPass = 512;
 struct PassToken {
     TokenId id = 0;
     Slot slot = noSlot;
-    /// [L, H, d], added to the input of each layer's attention output projection. May be null.
+    /// [L, H, d], added to the input of each layer's attention output projection; or [L, D], added
+    /// to each block's output, as llama.cpp adds a control vector. May be null.
     const Array* shift = nullptr;
     bool readHeads = false;
     bool readLogits = false;

@@ -20,7 +20,8 @@ struct ChatTemplate {
     /// "bos_token" and the like, which templates print.
     std::map<std::string, std::string> specialTokens;
 
-    /// Reads `chat_template.jinja` or `tokenizer_config.json`; nothing if neither holds a template.
+    /// Reads `chat_template.jinja`, `chat_template.json` or `tokenizer_config.json`; nothing if
+    /// none holds a template.
     static std::optional<ChatTemplate> load(const Path& modelFolder);
 
     /// The conversation, ending where the assistant's turn starts. It holds all its special tokens,

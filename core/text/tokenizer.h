@@ -14,7 +14,8 @@ namespace headway {
 /// Whether the tokenizer wraps a text in its default special tokens, such as BOS.
 enum class SpecialTokens { Add, Omit };
 
-/// From a `tokenizer.json`, `vocab.txt` or `vocab.json`. Immutable, cheap to copy and thread-safe.
+/// From a `tokenizer.json`, `tokenizer.model`, `vocab.txt` or `vocab.json`. Immutable, cheap to
+/// copy and thread-safe.
 class Tokenizer {
 public:
     /// Throws InputError, naming the part, if the file asks for something that is not implemented.

@@ -23,12 +23,4 @@ void saveFigure(const FigureContent& figure, const FigurePage& page, const Path&
 /// An SvgDrawer.
 std::string drawForReport(const FigureContent& figure);
 
-/// The FigureSaver that panels offer. A receiver that wants another page or the caption takes the
-/// figure from it, through FigureSaver::target.
-struct OfferedFigure {
-    FigureContent figure;
-
-    void operator()(const Path& file) const { saveFigure(figure, {}, file); }
-};
-
 } // namespace headway

@@ -15,9 +15,6 @@ namespace headway {
 struct AuditRun;
 struct Tradeoff;
 
-/// Draws one figure into the file that the user names.
-using FigureSaver = std::function<void(const Path&)>;
-
 void saveHeatmapFigure(const ProbeRunPtr& probes, const Steering& steering, bool sorted,
                        const Path& file);
 void saveScatterFigure(const ProbeRunPtr& probes, const Scatter& scatter, const Path& file);

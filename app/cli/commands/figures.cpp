@@ -4,11 +4,11 @@
 #include "app/cli/common_flags.h"
 #include "app/cli/window_program.h"
 #include "core/data/messages.h"
+#include "sessions/export_guard.h"
 #include "sessions/figures/page.h"
 #include "sessions/figures/request.h"
 #include "sessions/report/report.h"
 #include "sessions/request_json.h"
-#include "sessions/run_settings.h"
 
 namespace headway::cli {
 namespace {

@@ -4,7 +4,6 @@
 #include "widgets/controls/rows.h"
 #include "widgets/panels/evaluate/table_panel.h"
 #include "widgets/plots/audit_plot.h"
-#include "widgets/plots/figure_drawing.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -40,9 +39,8 @@ AuditResults::AuditResults(AuditFlow& flow, AuditFlow::Page page)
 
     connect(m_table, &TablePanel::exportRequested, this, &AuditResults::exportRequested);
     connect(m_byModel, &QCheckBox::clicked, this, &AuditResults::showTable);
-    connect(m_save, &QToolButton::clicked, this, [this] {
-        emit figureRequested("audit", OfferedFigure{auditFigure(*m_run, m_plot->tradeoff())});
-    });
+    connect(m_save, &QToolButton::clicked, this,
+            [this] { emit figureRequested(auditFigure(*m_run, m_plot->tradeoff())); });
     connect(&flow, &AuditFlow::changed, this, &AuditResults::refresh);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/export/result_table.h"
+#include "sessions/figures/content.h"
 #include "widgets/audit_flow.h"
-#include "widgets/plots/figures.h"
 
 #include <QSplitter>
 
@@ -25,7 +25,7 @@ public:
 
 signals:
     void exportRequested(const headway::ResultTable& table, const QString& name);
-    void figureRequested(const QString& name, const headway::FigureSaver& save);
+    void figureRequested(const headway::FigureContent& figure);
 
 private:
     QWidget* makePlotPanel();

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/debias/pair_reports.h"
-#include "sessions/run_settings.h"
+#include "sessions/export_guard.h"
 #include "widgets/controls/choice_box.h"
 #include "widgets/controls/rows.h"
 #include "widgets/panels/activity_bar.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/plots/figures.h"
+#include "sessions/figures/content.h"
 #include "widgets/training_flow.h"
 
 #include <QWidget>
@@ -35,7 +35,7 @@ signals:
     /// The base model, then the trained one.
     void embeddingsRequested(const QStringList& models);
     void exportRequested(const headway::ResultTable& table, const QString& name);
-    void figureRequested(const QString& name, const headway::FigureSaver& save);
+    void figureRequested(const headway::FigureContent& figure);
     void done(const QString& what);
 
 private:

@@ -6,7 +6,6 @@
 #include "widgets/panels/debias/tuning_form.h"
 #include "widgets/panels/evaluate/table_panel.h"
 #include "widgets/panels/notice_bar.h"
-#include "widgets/plots/figure_drawing.h"
 #include "widgets/plots/loss_plot.h"
 #include "widgets/plots/occupation_plot.h"
 
@@ -112,9 +111,8 @@ void TuningPage::addDetails() {
     m_details->setCornerWidget(save, Qt::BottomRightCorner);
     connect(m_details, &QTabWidget::currentChanged, save,
             [save](int tab) { save->setEnabled(tab != LossesTab); });
-    connect(save, &QToolButton::clicked, this, [this] {
-        emit figureRequested("occupations", OfferedFigure{occupationsFigure(*m_shown)});
-    });
+    connect(save, &QToolButton::clicked, this,
+            [this] { emit figureRequested(occupationsFigure(*m_shown)); });
 }
 
 QString TuningPage::status() const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/export/result_table.h"
-#include "widgets/plots/figures.h"
+#include "sessions/figures/content.h"
 #include "widgets/tuning_flow.h"
 
 #include <QWidget>
@@ -27,7 +27,7 @@ public:
 
 signals:
     void exportRequested(const headway::ResultTable& table, const QString& name);
-    void figureRequested(const QString& name, const headway::FigureSaver& save);
+    void figureRequested(const headway::FigureContent& figure);
 
 private:
     QLayout* makeControls(WorkerLink& link);
