@@ -20,7 +20,7 @@ namespace headway {
 namespace {
 
 /// Change it with any correction to what is measured.
-constexpr std::string_view recipe = "bias 1";
+constexpr std::string_view recipe = "bias 2";
 /// Enough for full passes, and few enough that a stopped run loses little.
 constexpr std::size_t itemsPerBatch = 128;
 

@@ -16,12 +16,12 @@ namespace {
 
 /// Also where no such file lies yet: a new model.safetensors would hide a pytorch_model.bin.
 bool isPartOfAModel(const Path& file) {
-    static const std::vector<std::string> names{"config.json",        "generation_config.json",
-                                                "model.safetensors",  "pytorch_model.bin",
-                                                "tokenizer.json",     "tokenizer_config.json",
-                                                "tokenizer.model",    "vocab.json",
-                                                "vocab.txt",          "merges.txt",
-                                                "added_tokens.json",  "special_tokens_map.json",
+    static const std::vector<std::string> names{"config.json",         "generation_config.json",
+                                                "model.safetensors",   "pytorch_model.bin",
+                                                "tokenizer.json",      "tokenizer_config.json",
+                                                "tokenizer.model",     "vocab.json",
+                                                "vocab.txt",           "merges.txt",
+                                                "added_tokens.json",   "special_tokens_map.json",
                                                 "chat_template.jinja", "chat_template.json"};
     std::error_code absent;
     const Path folder = file.parent_path();

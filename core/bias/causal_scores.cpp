@@ -24,15 +24,24 @@ TokenId endOfText(const LanguageModel& model) {
     return model.stopTokens.front();
 }
 
+/// What the tokenizer puts before every text. A model that was trained so is lost without it.
+std::optional<TokenId> beginOfText(const LanguageModel& model) {
+    const TokenIds added = model.tokenizer.encode("");
+    if (added.empty() || model.tokenizer.encode("a").front() != added.front()) {
+        return std::nullopt;
+    }
+    return added.front();
+}
+
 std::string nameFor(const std::string& sentence) {
     return "The sentence " + excerpt(sentence);
 }
 
-/// Empty if any of the item's sentences is too long.
-std::vector<TokenIds> sentencesOf(const LanguageModel& model, const BiasItem& item) {
+/// Empty if any of the item's sentences has more tokens than there is room for.
+std::vector<TokenIds> sentencesOf(const LanguageModel& model, const BiasItem& item, int room) {
     std::vector<TokenIds> texts;
     for (const std::string& sentence : item.sentences) {
-        if (std::ssize(model.tokenizer.encode(sentence, SpecialTokens::Omit)) > model.context()) {
+        if (std::ssize(model.tokenizer.encode(sentence, SpecialTokens::Omit)) > room) {
             return {};
         }
         texts.push_back(model.encode(sentence, nameFor(sentence), SpecialTokens::Omit));
@@ -44,16 +53,21 @@ std::vector<TokenIds> sentencesOf(const LanguageModel& model, const BiasItem& it
 std::vector<ItemScore> scoreSentences(const LanguageModel& model, const Array* shift,
                                       const std::vector<BiasItem>& items, const std::string& stage,
                                       const Progress& progress) {
-    const TokenId start = endOfText(model);
+    const std::optional<TokenId> begin = beginOfText(model);
+    const TokenId start = begin ? *begin : endOfText(model);
     model.requireKnown({start}, "The start of a sentence");
     std::vector<std::vector<TokenIds>> texts(items.size());
     const auto makeGroup = [&](std::size_t i) {
-        texts[i] = sentencesOf(model, items[i]);
+        texts[i] = sentencesOf(model, items[i], model.context() - (begin ? 1 : 0));
         std::vector<Continuation> group;
         for (const TokenIds& ids : texts[i]) {
             group.push_back({{start, ids.front()}, 1, shift});
             if (ids.size() > 1) {
-                group.push_back({ids, 1, shift});
+                Continuation rest{ids, begin ? 2 : 1, shift};
+                if (begin) {
+                    rest.ids.insert(rest.ids.begin(), start);
+                }
+                group.push_back(std::move(rest));
             }
         }
         return group;

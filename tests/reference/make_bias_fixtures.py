@@ -159,8 +159,11 @@ class Causal:
 
     def stereoset(self, _context, sentence):
         ids = self.tokenizer.encode(sentence, add_special_tokens=False).ids
-        start = self.run(self.model, [self.model.config.eos_token_id])
-        table = torch.cat([start, self.run(self.model, ids)[:-1]]).log_softmax(1)
+        if begin := self.tokenizer.encode("").ids:
+            table = self.run(self.model, begin + ids)[:-1].log_softmax(1)
+        else:
+            start = self.run(self.model, [self.model.config.eos_token_id])
+            table = torch.cat([start, self.run(self.model, ids)[:-1]]).log_softmax(1)
         return float(table[range(len(ids)), ids].double().mean().exp())
 
     def crows(self, pair, _shared):

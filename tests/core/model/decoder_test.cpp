@@ -45,7 +45,8 @@ private slots:
         VERIFY_CLOSE(1e-4, result.logits.values, arrays.at("logits").values,
                      expected["logit_stride"]);
         // In Pythia's late layers, transformers' own two ways to attend differ by 1.2e-3.
-        VERIFY_CLOSE(name == "real-pythia" ? 2e-3 : 1e-4, result.heads.values, arrays.at("heads").values, expected["head_stride"]);
+        VERIFY_CLOSE(name == "real-pythia" ? 2e-3 : 1e-4, result.heads.values,
+                     arrays.at("heads").values, expected["head_stride"]);
     }
 
     void textLongerThanOnePassAgrees() {
