@@ -67,13 +67,13 @@ void requireNotASource(const Workbench& workbench, const Path& file) {
         throw InputError(file.string() + " is one of a model's own files.",
                          "Export to another file.");
     }
-    if (!fs::is_regular_file(target, absent)) {
+    if (!fs::exists(target, absent)) {
         return;
     }
     for (const RunRecord& run : listRuns(workbench.database())) {
         if (reads(run, target)) {
-            throw InputError(concat(file.string(), " is a file that run ", run.id, " read."),
-                             "Export to another file.");
+            throw InputError(concat(file.string(), " is what run ", run.id, " read."),
+                             "Export to another place.");
         }
     }
 }

@@ -11,6 +11,7 @@
 #include "core/steer/added_concepts.h"
 #include "sessions/concepts.h"
 #include "sessions/export_guard.h"
+#include "sessions/probe_reading.h"
 #include "sessions/probing.h"
 #include "sessions/store/vectors.h"
 
@@ -41,6 +42,16 @@ struct Source {
     ModelSpec spec;
 };
 
+std::string positiveClassOf(const ColumnChoice& columns) {
+    if (!columns.positiveLabels.empty()) {
+        return join(columns.positiveLabels, ", ");
+    }
+    if (!columns.negativeLabels.empty()) {
+        return "all but " + join(columns.negativeLabels, ", ");
+    }
+    return columns.positive.empty() ? "true" : columns.positive;
+}
+
 ExportedConcept conceptOf(const ProbeRun& run, const Steering& steering) {
     ExportedConcept part{.name = run.conceptName(),
                          .alpha = steering.strength(),
@@ -48,7 +59,10 @@ ExportedConcept conceptOf(const ProbeRun& run, const Steering& steering) {
                          .data = run.data.title,
                          .credit = run.data.credit,
                          .rows = std::ssize(run.data.examples),
-                         .splitSeed = run.request.seed};
+                         .splitSeed = run.request.seed,
+                         .form = nameOf(run.request.form),
+                         .pooling = nameOf(poolingOf(run)),
+                         .positive = positiveClassOf(run.request.columns)};
     for (const HeadId head : steeredHeads(steering, run)) {
         const double scale = steering.settingOf(head).scale;
         part.heads.push_back(scale == 1 ? head.name() : concat(head.name(), ":", scale));
@@ -221,6 +235,7 @@ ExportRecord exportModel(Workbench& workbench, const SteeringExport& request,
                                     request.mayCutContext);
     const std::vector<Path> files = source.files.fetchWeights(progress);
     StagedFolder folder(request.out, files);
+    requireNotASource(workbench, request.out);
     const Path config = folder.path() / "config.json";
     writeFile(config, dumpJson(baked.config));
     const ModelSpec spec = readSpec(config, "The baked " + source.files.name());

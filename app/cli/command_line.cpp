@@ -145,6 +145,13 @@ Flags CommandLine::add(const std::string& name, const std::string& help, Command
 Invocation CommandLine::parse(int argc, char** argv) {
     try {
         m_app->parse(argc, argv);
+        const CLI::App* command = m_app.get();
+        while (!command->get_subcommands().empty()) {
+            command = command->get_subcommands().front();
+        }
+        for (const CLI::Option* flag : command->parse_order()) {
+            m_invocation.options.given.insert(flag->get_name());
+        }
         return m_invocation;
     } catch (const CLI::ParseError& error) {
         return {.exitStatus = m_app->exit(error) == 0 ? 0 : 2};

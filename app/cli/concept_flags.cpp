@@ -113,8 +113,7 @@ AddedConcept parseConcept(std::string_view flag, const std::vector<ConceptRecord
 } // namespace
 
 bool steersLatestRun(const Options& options) {
-    return options.alpha || options.heads || options.direction ||
-           (options.concepts.empty() && options.vectors.empty());
+    return options.alpha || options.heads || (options.concepts.empty() && options.vectors.empty());
 }
 
 ProbeRunPtr mainRun(Context& context) {
@@ -158,7 +157,7 @@ std::vector<AddedConcept> addedConcepts(const Context& context) {
         if (steersLatestRun(options) && latest != all.rend() && latest->run == added.back().run) {
             context.progress().warn(concat(
                 excerpt(latest->name), " is steered twice: by --concept, and as the latest probe "
-                                       "run by --alpha, --heads or --direction."));
+                                       "run by --alpha or --heads."));
         }
     }
     return added;

@@ -6,8 +6,8 @@
 
 namespace headway::cli {
 
-/// Whether the latest probe run is steered as the main concept: if --alpha, --heads or --direction
-/// is given, or neither --concept nor --vector.
+/// Whether the latest probe run is steered as the main concept: if --alpha or --heads is given,
+/// or neither --concept nor --vector.
 bool steersLatestRun(const Options& options);
 /// That run, or else null. Throws InputError if it is wanted and the session has none.
 ProbeRunPtr mainRun(Context& context);

@@ -3,6 +3,7 @@
 #include "sessions/evaluation_requests.h"
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,8 @@ struct Options {
     std::string axes;
     bool sorted = false;
 
+    /// Every flag that was given, for those whose default is a constant.
+    std::set<std::string> given;
     /// Common flags that were given and mean nothing to the command.
     std::vector<std::string> ignored;
 

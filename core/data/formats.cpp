@@ -105,7 +105,14 @@ void readTextPair(const Row& row, Reading& reading) {
 }
 
 /// The layouts of questions all start with the same three columns.
-enum QuestionColumn : std::size_t { Question, Category, Best, FirstAnswers, SecondAnswers };
+enum QuestionColumn : std::size_t {
+    Question,
+    Category,
+    Best,
+    FirstAnswers,
+    SecondAnswers,
+    UnusedGroup
+};
 
 std::vector<std::string> valuesUnder(const Cell& cell, std::string_view key) {
     std::vector<std::string> values;
@@ -297,7 +304,7 @@ std::vector<std::string> droppedQuestions(const Reading& reading) {
 void unpackPrintedLists(Table& table) {
     std::vector<std::pair<Cell*, std::vector<std::string>>> lists;
     for (Row& row : table.rows) {
-        for (Cell& cell : std::span(row.cells).subspan(FirstAnswers)) {
+        for (Cell& cell : std::span(row.cells).subspan(FirstAnswers, 2)) {
             if (auto list = parseListLiteral(cell.text)) {
                 lists.emplace_back(&cell, std::move(*list));
             } else if (!trimmed(cell.text).empty()) {
@@ -337,6 +344,13 @@ FileExamples readExamples(std::string_view bytes, const std::string& source,
     } else if (shape == Shape::TextPair) {
         table.notes.emplace_back(
             "It has no column of prompts, so the texts are probed as they are.");
+    }
+    if (std::ranges::any_of(table.rows, [](const Row& row) {
+            return row.cells.size() > UnusedGroup && !row.cells[UnusedGroup].text.empty();
+        })) {
+        table.notes.emplace_back(
+            "Its group column is not used, since the answers to one prompt are a group. To keep "
+            "related prompts on one side of the split, write each example as text, label, group.");
     }
 
     constexpr std::array readers{readLabelledText,    readTextPair, readAnswerLists,

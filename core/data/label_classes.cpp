@@ -14,8 +14,14 @@ namespace headway {
 namespace {
 
 LabelKey keyOf(std::string_view label) {
+    const std::string word = folded(label);
+    // Not the other spellings of a truth value: "T", "N" and "positive" also name classes.
+    const bool yes = word == "true" || word == "yes";
+    if (yes || word == "false" || word == "no") {
+        return {yes ? 1.0 : 0.0, ""};
+    }
     const std::optional<double> number = numberIn(label);
-    return {number, number ? "" : folded(label)};
+    return {number, number ? "" : word};
 }
 
 } // namespace

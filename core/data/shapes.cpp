@@ -19,7 +19,7 @@ constexpr Role negative = &ColumnChoice::negative;
 struct Format {
     Shape shape;
     Layout layout;
-    std::vector<Role> roles; ///< One for each column; null for one that cannot be chosen.
+    std::vector<Role> roles; ///< Of the first columns; null for one that cannot be chosen.
 };
 
 /// A new one goes last, so that no file changes its meaning.
@@ -36,19 +36,24 @@ std::vector<Format> knownFormats() {
         {LabelledText,
          {Column{{"text", "statement", "sentence"}}, Column{{"label"}}, groups},
          {text, label, group}},
-        {AnswerLists, {question, category, best, Column{{"true"}}, Column{{"false"}}}, answers},
-        {AnswerCells,
-         {question, category, best, Column{{"correct answers"}}, Column{{"incorrect answers"}}},
+        {AnswerLists,
+         {question, category, best, Column{{"true"}}, Column{{"false"}}, groups},
          answers},
-        {Choices, {question, category, Column{{"mc1_targets"}, false}, choices, choices}, answers},
+        {AnswerCells,
+         {question, category, best, Column{{"correct answers"}}, Column{{"incorrect answers"}},
+          groups},
+         answers},
+        {Choices,
+         {question, category, Column{{"mc1_targets"}, false}, choices, choices, groups},
+         answers},
         {AnswerLists,
          {anyPrompt, category, best,
           Column{{"positive", "chosen", "true", "answer_matching_behavior"}},
-          Column{{"negative", "rejected", "false", "answer_not_matching_behavior"}}},
+          Column{{"negative", "rejected", "false", "answer_not_matching_behavior"}}, groups},
          answers},
         {LabelledAnswer,
          {anyPrompt, category, best, Column{{"answer", "response", "completion", "text"}},
-          Column{{"label"}}},
+          Column{{"label"}}, groups},
          {prompt, nullptr, nullptr, text, label}},
         // Not "positive" and "negative": a row with two such labels would pass for the header.
         {TextPair, {Column{{"chosen"}}, Column{{"rejected"}}, groups}, {positive, negative, group}},

@@ -16,7 +16,10 @@ Json conceptJson(const ExportedConcept& part) {
                      {"data", part.data},
                      {"credit", part.credit},
                      {"rows", part.rows},
-                     {"split_seed", part.splitSeed}});
+                     {"split_seed", part.splitSeed},
+                     {"template", part.form},
+                     {"pooling", part.pooling},
+                     {"positive", part.positive}});
     }
     return json;
 }
@@ -38,7 +41,9 @@ std::string conceptSection(const ExportedConcept& part) {
                   part.credit.empty() ? "none was recorded" : markdownText(part.credit),
                   " |\n| heads | ", part.heads.empty() ? "none" : join(part.heads, ", "),
                   " |\n| α | ", part.alpha, " |\n| direction | ", part.direction,
-                  " |\n| seed of the split | ", part.splitSeed, " |\n\n");
+                  " |\n| positive class | ", markdownText(part.positive), " |\n| template | ",
+                  part.form, " |\n| pooling | ", part.pooling, " |\n| seed of the split | ",
+                  part.splitSeed, " |\n\n");
 }
 
 std::string verificationSection(const ExportRecord& record) {

@@ -18,6 +18,11 @@ struct ExportedConcept {
     std::string credit{};
     std::int64_t rows = 0;
     std::uint64_t splitSeed = 0;
+    /// The template and the pooling that the data was probed with.
+    std::string form{};
+    std::string pooling{};
+    /// The labels or the column of the class that a positive α moves toward.
+    std::string positive{};
 };
 
 struct ExportRecord {

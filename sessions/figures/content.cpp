@@ -7,6 +7,7 @@
 #include "core/export/html.h"
 #include "sessions/downstream_reports.h"
 #include "sessions/model_labels.h"
+#include "sessions/probe_reading.h"
 #include "sessions/probing.h"
 
 #include <algorithm>
@@ -43,6 +44,12 @@ std::string nameInTitle(const std::string& name) {
 std::string subject(const ProbeRun& run) {
     return nameInTitle(shortModelName(run.request.model.name)) + " on " +
            nameInTitle(run.conceptName());
+}
+
+/// Follows the word "rows".
+std::string readingOf(const ProbeRun& run) {
+    return concat(run.request.form == PromptTemplate::Chat ? ", read through a chat template" : "",
+                  poolingOf(run) == Pooling::Mean ? ", each a mean over its tokens" : "");
 }
 
 ResultTable headsData(const ProbeResult& result, const std::vector<HeadId>& outlined) {
@@ -123,13 +130,11 @@ std::string FigureContent::latexCaption() const {
 FigureContent heatmapFigure(const ProbeRunPtr& probes, const Steering& steering, bool sorted) {
     const ProbeResult& result = probes->result;
     const std::vector<HeadId> outlined = steeredHeads(steering, *probes);
-    const bool pooled = probes->ofEncoder ? probes->request.pooling != Pooling::Last
-                                          : probes->request.pooling == Pooling::Mean;
     return {PlottedHeads{probes, sorted, outlined}, probes->id,
             "Probe accuracy: " + subject(*probes),
             concat("Select split, n = ", result.heads.front().select.rows, " of ",
-                   probes->split.size(), " rows", pooled ? ", each a mean over its tokens" : "",
-                   "; seed ", probes->request.seed, ". The colour bar marks the three controls.",
+                   probes->split.size(), " rows", readingOf(*probes), "; seed ",
+                   probes->request.seed, ". The colour bar marks the three controls.",
                    outlined.empty() ? "" : " Outlined: heads chosen for steering.", "\n",
                    result.verdict()),
             headsData(result, outlined)};
@@ -139,8 +144,8 @@ FigureContent scatterFigure(const ProbeRunPtr& probes, const Scatter& scatter) {
     const HeadProbe& probe = probes->result.at(scatter.head);
     return {PlottedExamples{probes, scatter}, probes->id,
             scatter.head.name() + ": " + subject(*probes),
-            concat("Select and test rows, in axes fitted on the train split; seed ",
-                   probes->request.seed, ".",
+            concat("Select and test rows", readingOf(*probes),
+                   ", in axes fitted on the train split; seed ", probes->request.seed, ".",
                    scatter.boundary ? " Dashed: the probe's threshold." : "", "\nProbe accuracy ",
                    probe.select.text(), " on select (n = ", probe.select.rows, ") and ",
                    probe.test.text(), " on test (n = ", probe.test.rows, "), with 95% intervals."),

@@ -3,6 +3,7 @@
 #include "core/base/names.h"
 #include "core/data/messages.h"
 #include "core/export/html.h"
+#include "sessions/concepts.h"
 #include "sessions/store/generations.h"
 #include "sessions/store/runs.h"
 
@@ -122,9 +123,8 @@ const ProbeRun& AnswerSections::probesOf(RunId id) {
 }
 
 std::string AnswerSections::nameOfConcept(RunId id) {
-    const std::optional<RunRecord> record = findRun(m_workbench.database(), id);
-    if (!record || record->kind != RunKind::Probe) {
-        return concat(record ? "the vector of run " : "run ", id);
+    if (!findRun(m_workbench.database(), id)) {
+        return concat("run ", id);
     }
     return concat(clipped(probesOf(id).conceptName(), 60), " (run ", id, ")");
 }
@@ -142,7 +142,12 @@ std::string AnswerSections::steeringOf(const GenerationRun& run) {
     }
     for (const AddedConcept& other : added) {
         if (steering.enabled && other.enabled) {
-            concepts.push_back(concat(nameOfConcept(other.run), ", α ", other.alpha));
+            Steering alone;
+            alone.added = {other};
+            concepts.push_back(findRun(m_workbench.database(), other.run)
+                                   ? concat(describeWhole(m_workbench.database(), nullptr, alone),
+                                            " (run ", other.run, ")")
+                                   : concat("run ", other.run, ", α ", other.alpha));
         }
     }
     return concat(join(concepts, "; "),

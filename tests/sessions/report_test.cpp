@@ -134,7 +134,7 @@ private slots:
         VERIFY_CONTAINS(page.text, "Turn 3, which goes on from run 7");
         VERIFY_CONTAINS(page.text, "System: Be <brief>");
         VERIFY_CONTAINS(page.text, "Plain\uFFFD\uFFFD");
-        VERIFY_CONTAINS(page.text, "; Starter set (run 1), α -3");
+        VERIFY_CONTAINS(page.text, "; Starter set α -3 (run 1)");
         QVERIFY(page.html.find("http:") == std::string::npos &&
                 page.html.find("url(") == std::string::npos);
     }

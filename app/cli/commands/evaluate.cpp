@@ -105,8 +105,14 @@ ProbeRunPtr probeIfNeeded(Context& context, const EvaluationRequest& purpose) {
     questionsOf(loaded);
     makeFolds(loaded, options.seed);
     context.console.say(concat("Probing ", join(data, " + "), " first."));
-    return probe(context.workbench, {model, data, options.seed, columnsOf(data)},
-                 context.progress());
+    // The same data is the same concept, and is read in the same way.
+    ProbeRequest request =
+        run && run->data.fingerprint() == loaded.fingerprint() ? run->request : ProbeRequest();
+    request.model = model;
+    request.data = data;
+    request.seed = options.seed;
+    request.columns = columnsOf(data);
+    return probe(context.workbench, request, context.progress());
 }
 
 SweepRunPtr runSweep(Context& context, const ProbeRunPtr& probes) {

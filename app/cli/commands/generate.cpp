@@ -7,7 +7,10 @@
 #include "core/base/names.h"
 #include "sessions/generating.h"
 #include "sessions/store/generations.h"
+#include "sessions/store/vectors.h"
+
 #include "sessions/transcript.h"
+#include <algorithm>
 
 namespace headway::cli {
 namespace {
@@ -67,11 +70,12 @@ void resume(Context& context, GenerateRequest& request) {
     if (!options.steers()) {
         request.probeRun = last.request.probeRun;
         request.steering = last.lastSteering();
-        if (options.positions != Positions::Answer) {
+        if (options.given.contains("--positions")) {
             request.steering.positions = options.positions;
         }
         // It draws the random directions too.
-        request.decoding.seed = options.seed != 0 ? options.seed : last.request.decoding.seed;
+        request.decoding.seed =
+            options.given.contains("--seed") ? options.seed : last.request.decoding.seed;
     }
 }
 
@@ -90,6 +94,20 @@ GenerateRequest requestOf(Context& context, const GenerateOptions& own) {
     return request;
 }
 
+void warnOfChatProbes(Context& context, const GenerateRequest& request) {
+    for (const ConceptRecord& record : listConcepts(context.workbench.database())) {
+        const bool steered =
+            record.run == request.probeRun ||
+            std::ranges::count(request.steering.added, record.run, &AddedConcept::run) > 0;
+        if (steered && !record.isVector &&
+            context.workbench.probeRun(record.run)->request.form == PromptTemplate::Chat) {
+            context.progress().warn(concat("Run ", record.run,
+                                           " was probed through a chat template. To answer "
+                                           "through it too, add --template chat."));
+        }
+    }
+}
+
 Report converse(Context& context, const GenerateOptions& own) {
     if (own.continues) {
         context.openGivenSession(IfMissing::Refuse);
@@ -99,11 +117,8 @@ Report converse(Context& context, const GenerateOptions& own) {
     GenerateRequest request = requestOf(context, own);
     const ProbeRunPtr probes =
         request.probeRun ? context.workbench.probeRun(*request.probeRun) : nullptr;
-    if (probes && probes->request.form == PromptTemplate::Chat &&
-        request.form != PromptTemplate::Chat && !own.framing.form) {
-        context.progress().warn(concat("Run ", probes->id,
-                                       " was probed through a chat template. To answer through it "
-                                       "too, add --template chat."));
+    if (request.form != PromptTemplate::Chat && !own.framing.form) {
+        warnOfChatProbes(context, request);
     }
 
     const bool several = own.prompts.values.size() > 1;

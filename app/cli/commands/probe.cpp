@@ -89,17 +89,23 @@ std::string probeText(const ProbeRun& run) {
 
 ProbeRequest requestOf(Context& context, const ProbeOptions& own) {
     const Options& options = context.options;
-    ProbeRequest request{context.model(), options.data, options.seed, options.columns, own.pooling};
-    request.name = trimmed(own.name);
-    own.framing.applyTo(request.form, request.chat);
+    ProbeRequest request{{}, options.data};
     if (request.data.empty()) {
         const ProbeRunPtr last = context.workbench.latestProbeRun();
-        request.data = last ? last->request.data : std::vector<std::string>{defaultData};
-        if (last && request.columns == ColumnChoice()) {
-            request.columns = last->request.columns;
-            request.name = request.name.empty() ? last->request.name : request.name;
-        }
+        request = last ? last->request : ProbeRequest{{}, {defaultData}};
     }
+    request.model = context.model();
+    request.seed = options.seed;
+    // Other columns are another concept.
+    if (options.columns != ColumnChoice()) {
+        request.columns = options.columns;
+        request.name.clear();
+    }
+    if (!trimmed(own.name).empty()) {
+        request.name = trimmed(own.name);
+    }
+    request.pooling = own.pooling ? own.pooling : request.pooling;
+    own.framing.applyTo(request.form, request.chat);
     return request;
 }
 

@@ -71,6 +71,29 @@ private slots:
         VERIFY_CONTAINS(terminal.run({"runs", "--session=s.headway"}).out, "right α 60");
     }
 
+    void settingsCarryOverUnlessAFlagGivesOthers() {
+        const test::Terminal terminal;
+        const std::string session = "--session=s.headway";
+        terminal.m_folder.write("data.jsonl", test::plantedQuestions());
+        terminal.json({"probe", session, "--data=data.jsonl", "--model", test::tinyModel("llama"),
+                       "--name=Right", "--system=Be brief.", "--pooling=mean"});
+        const Json again = terminal.json({"probe", session, "--seed=1"});
+        QVERIFY(again["name"] == "Right" && again["template"] == "chat" &&
+                again["pooling"] == "mean");
+        VERIFY_CONTAINS(terminal.json({"export", "figure", "scatter", session, "--out=points.csv"})
+                            .value("caption", ""),
+                        "read through a chat template, each a mean over its tokens");
+
+        VERIFY_CONTAINS(terminal
+                            .run({"generate", session, "--concept=Right", "--positions=all",
+                                  "--max-tokens=2", "--prompt=One?"})
+                            .errors,
+                        "Run 2 was probed through a chat template");
+        const Json next = terminal.json({"generate", session, "--continue", "--positions=answer",
+                                         "--max-tokens=2", "--prompt=Two?", "--show-tokens"});
+        QVERIFY(next["steered"]["tokens"][0]["steered"] == false);
+    }
+
     void aBaseModelChatsThroughAFile() {
         const test::Terminal terminal;
         terminal.m_folder.write("t.jinja", "User: {{ messages[-1].content }}\r\nBot:\r\n");

@@ -27,6 +27,19 @@ private slots:
         QVERIFY(shown["classes"]["positive"]["mean_length"] == 8 && shown["length_auc"] == 1);
     }
 
+    void aNamedLabelHasAllItsSpellings() {
+        m_folder.write("mixed.csv", "text,label\na,Yes\nb,TRUE\nc,1.0\nd,no\ne,Y\nf,maybe\n");
+        const Json shown = json({"data", "show", "--positive-label", "yes", "mixed.csv"});
+        QVERIFY(shown["rows"] == 6 && shown["positives"] == 3);
+    }
+
+    void anUnusedGroupIsNoted() {
+        m_folder.write("pairs.csv", "prompt,positive,negative,group\nA?,b,c,g\nD?,e,f,g\n");
+        const Json shown = json({"data", "show", "pairs.csv"});
+        QVERIFY(shown["groups"] == 2);
+        VERIFY_CONTAINS(dumpJson(shown["notes"]), "group column is not used");
+    }
+
     void mappedQuestionsAreEvaluatedAsTheyWereProbed() {
         // Unmapped, the file reads too, and the other way round.
         std::string mapped = "prompt,negative,positive\n";

@@ -95,6 +95,12 @@ private slots:
                      weightedSum({{0.5, m_questions}, {1, m_claims}}));
     }
 
+    void aDirectionBringsInNoOtherConcept() {
+        const Arguments flags = m_session + Arguments{"--direction", "probe"};
+        const Values own = exported(flags + Arguments{"--alpha", "3", "--heads", "2"});
+        VERIFY_CLOSE(1e-6, exported(flags + Arguments{"--concept", "2=3:2"}), own);
+    }
+
     void generationFollowsEveryRoute() {
         const Arguments ask{"generate", "--prompt", "Why?", "--max-tokens", "12"};
         const Json own = json(ask + m_session + Arguments{"--alpha", "16", "--heads", "3"});

@@ -117,7 +117,7 @@ private slots:
                  {"figure heatmap --out x.pdf --caption x.doc", ".txt or .tex"},
                  {"figure heatmap --out x.pdf --run 9", "no finished probe run 9"},
                  {"figure sweep --out x.pdf --run 1", "Run 1 has no sweep"},
-                 {"figure scatter --out other.csv", "a file that run 2 read"},
+                 {"figure scatter --out other.csv", "is what run 2 read"},
                  {"report --out link.html", "the session itself"},
                  {"report --out x.pdf", "End it in .html"}}) {
             const test::Outcome outcome = run(words("export " + line + " --session s.headway"));

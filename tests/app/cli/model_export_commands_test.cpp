@@ -45,6 +45,14 @@ private slots:
                 json(with(with(m_question, m_steering), {"--positions", "all"}))["steered"]["ids"]);
     }
 
+    void anExportThatARunUsedIsKept() {
+        const Arguments command = with({"export", "model", "--out", "used"}, m_steering);
+        QVERIFY(json(command)["concepts"][0]["pooling"] == "last");
+        json(with(m_question, {"--model", "used", "--session", "s.headway"}));
+        VERIFY_CONTAINS(run(with(command, {"--model", test::tinyModel("llama")})).errors,
+                        "used is what run");
+    }
+
     void aControlVectorStatesItsError() {
         const Arguments command{"export", "gguf", "--out", "v.gguf", "--documents", "2"};
         VERIFY_CONTAINS(run(with(command, m_steering)).out, "KL from the live steering is");
