@@ -55,9 +55,7 @@ public:
     Source(const ModelSpec& itsSpec, const std::vector<Path>& files) : spec(itsSpec) {
         for (const Path& file : files) {
             for (const auto& [name, tensor] : readWeightsHeader(file)) {
-                const std::string& prefix = spec.names.prefix;
-                m_tensors.emplace(name.substr(name.starts_with(prefix) ? prefix.size() : 0),
-                                  tensor);
+                m_tensors.emplace(plainName(name, spec.names.prefix), tensor);
             }
         }
         // A state dict of transformers 5 calls every decoder's head so.

@@ -15,18 +15,6 @@ namespace {
 const std::map<std::string, at::ScalarType> types{
     {"F32", at::kFloat}, {"F16", at::kHalf}, {"BF16", at::kBFloat16}};
 
-/// Old checkpoints call a LayerNorm's tensors gamma and beta.
-std::string plainName(std::string name, const std::string& prefix) {
-    if (name.starts_with(prefix)) {
-        name.erase(0, prefix.size());
-    }
-    if (name.ends_with(".gamma") || name.ends_with(".beta")) {
-        const char* modern = name.ends_with(".gamma") ? ".weight" : ".bias";
-        name.replace(name.rfind('.'), std::string::npos, modern);
-    }
-    return name;
-}
-
 /// Names the cause of a tensor that is not as expected, where config.json has kept quiet about it.
 void refuseOtherLayouts(const std::map<std::string, StoredTensor>& tensors, const Path& folder) {
     constexpr std::array marks{

@@ -26,26 +26,28 @@ std::string maskTextOf(const Tokenizer& tokenizer) {
     return {};
 }
 
-/// Tables are often padded a little past the vocabulary; more than that is another model's. So is a
-/// tokenizer that pads with another id than the configuration names.
+/// A tokenizer that pads with another id than the configuration names is another model's. So is one
+/// that leaves more than a little of the table unused.
 void requireFit(const Tokenizer& tokenizer, const ModelSpec& spec, const Json& config,
                 const std::string& name) {
     const std::string remedy =
         "Put the tokenizer that the model was trained with beside its weights.";
-    const int mostPadding = std::max(64, spec.vocabulary / 20);
-    if (tokenizer.size() > spec.vocabulary || tokenizer.size() + mostPadding < spec.vocabulary) {
-        throw InputError(concat("The tokenizer of ", name, " has ", tokenizer.size(),
-                                " tokens, but its weights are for ", spec.vocabulary, "."),
-                         remedy);
-    }
     // Many good models leave this option at a wrong default, so the kind must be wrong too.
     const Json named = config.value("pad_token_id", Json());
     const bool wantsAngles = spec.encoder->firstPosition > 0;
     const auto foreign = tokenizer.find(wantsAngles ? "[PAD]" : "<pad>");
-    if (foreign && !tokenizer.find(wantsAngles ? "<pad>" : "[PAD]") && named.is_number() &&
-        named != *foreign) {
+    // A tokenizer_config.json that was left behind adds its own to the end of the vocabulary.
+    const auto own = tokenizer.find(wantsAngles ? "<pad>" : "[PAD]");
+    if (foreign && named.is_number() && named != *foreign &&
+        (!own || (*own > *foreign && named != *own))) {
         throw InputError(concat("The tokenizer of ", name, " pads with token ", *foreign,
                                 ", but its config.json says ", named.dump(), "."),
+                         remedy);
+    }
+    const int mostPadding = std::max(64, spec.vocabulary / 20);
+    if (tokenizer.size() > spec.vocabulary || tokenizer.size() + mostPadding < spec.vocabulary) {
+        throw InputError(concat("The tokenizer of ", name, " has ", tokenizer.size(),
+                                " tokens, but its weights are for ", spec.vocabulary, "."),
                          remedy);
     }
 }

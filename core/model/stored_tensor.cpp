@@ -84,4 +84,15 @@ InputError truncatedWeights(const Path& file, std::int64_t size, std::int64_t ne
     return damagedWeights(file, concat("is truncated: it has ", size, " bytes and needs ", needed));
 }
 
+std::string plainName(std::string name, const std::string& prefix) {
+    if (name.starts_with(prefix)) {
+        name.erase(0, prefix.size());
+    }
+    if (name.ends_with(".gamma") || name.ends_with(".beta")) {
+        const char* modern = name.ends_with(".gamma") ? ".weight" : ".bias";
+        name.replace(name.rfind('.'), std::string::npos, modern);
+    }
+    return name;
+}
+
 } // namespace headway

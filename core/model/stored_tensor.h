@@ -28,6 +28,8 @@ struct StoredTensor {
 
 /// The tensors of a safetensors file, or of PyTorch's if its name ends in ".bin".
 std::map<std::string, StoredTensor> readWeightsHeader(const Path& file);
+/// Without the model's prefix, and with weight and bias for an old LayerNorm's gamma and beta.
+std::string plainName(std::string name, const std::string& prefix);
 
 // What the readers of both formats share.
 

@@ -38,7 +38,10 @@ def read_card(folder):
 
 def tokenizer_of(folder):
     tokenizer = AutoTokenizer.from_pretrained(folder)
-    return [type(tokenizer).__name__, tokenizer(TEXT)["input_ids"], tokenizer.chat_template]
+    kind = type(tokenizer).__name__
+    # Gemma's class brings rules of its own, under which the tiny vocabulary spells only ASCII.
+    text = "floor" if kind == "GemmaTokenizer" else TEXT
+    return [kind, tokenizer(text)["input_ids"], tokenizer.chat_template]
 
 
 def check_model(case):

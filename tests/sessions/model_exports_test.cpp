@@ -342,7 +342,7 @@ private slots:
         const std::weak_ptr live = probed.workbench.model(probed.run->request.model, {});
         std::vector<bool> gone;
         probed.bake(probed.exports / "baked", {.onStep = [&](const ProgressStep& step) {
-                        if (step.stage == "Loading the model") {
+                        if (step.stage.starts_with("Loading the model")) {
                             gone.push_back(live.expired());
                         }
                     }});

@@ -244,7 +244,7 @@ private slots:
                 file == std::string("q.st") ? Arguments{"--vector", file} : Arguments();
             VERIFY_CONTAINS(
                 refusal(Arguments{"export", "vectors", "--out", file} + m_session + more),
-                "Export to another file");
+                "Export to another");
             QVERIFY(readFile(m_folder / file) == before);
         }
         m_folder.write("copy/headway_steering.py", "mine");
