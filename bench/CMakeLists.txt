@@ -8,4 +8,4 @@ add_executable(headway-bench-tune tune.cpp)
 target_link_libraries(headway-bench-tune PRIVATE headway_core)
 
 add_executable(headway-bench-import import.cpp)
-target_link_libraries(headway-bench-import PRIVATE headway_data)
+target_link_libraries(headway-bench-import PRIVATE headway_core)

@@ -4,7 +4,6 @@
 #include "core/base/format.h"
 #include "core/base/json.h"
 #include "core/data/sources.h"
-#include "sessions/exporting.h"
 #include "sessions/run_settings.h"
 #include "sessions/store/runs.h"
 
@@ -59,8 +58,14 @@ bool reads(const RunRecord& run, const Path& file) {
 } // namespace
 
 void requireNotASource(const Workbench& workbench, const Path& file) {
-    requireNotTheSession(workbench, file);
+    requireNotASource(workbench.session().path(), listRuns(workbench.database()), file);
+}
+
+void requireNotASource(const Path& session, const std::vector<RunRecord>& runs, const Path& file) {
     std::error_code absent;
+    if (fs::equivalent(file, session, absent)) {
+        throw InputError(file.string() + " is the session itself.", "Export to another file.");
+    }
     const Path named = fs::absolute(file, absent);
     const Path target = fs::weakly_canonical(named, absent);
     if (isPartOfAModel(named) || isPartOfAModel(target)) {
@@ -70,7 +75,7 @@ void requireNotASource(const Workbench& workbench, const Path& file) {
     if (!fs::exists(target, absent)) {
         return;
     }
-    for (const RunRecord& run : listRuns(workbench.database())) {
+    for (const RunRecord& run : runs) {
         if (reads(run, target)) {
             throw InputError(concat(file.string(), " is what run ", run.id, " read."),
                              "Export to another place.");

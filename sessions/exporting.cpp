@@ -84,10 +84,7 @@ void requireNotAnAddedVector(const Workbench& workbench, const Steering& steerin
 } // namespace
 
 void requireNotTheSession(const Workbench& workbench, const Path& file) {
-    std::error_code different;
-    if (std::filesystem::equivalent(file, workbench.session().path(), different)) {
-        throw InputError(file.string() + " is the session itself.", "Export to another file.");
-    }
+    requireNotASource(workbench.session().path(), {}, file);
 }
 
 void exportProbes(Workbench& workbench, const ProbeRun& run, const ModelChoice& model,

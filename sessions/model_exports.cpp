@@ -42,16 +42,6 @@ struct Source {
     ModelSpec spec;
 };
 
-std::string positiveClassOf(const ColumnChoice& columns) {
-    if (!columns.positiveLabels.empty()) {
-        return join(columns.positiveLabels, ", ");
-    }
-    if (!columns.negativeLabels.empty()) {
-        return "all but " + join(columns.negativeLabels, ", ");
-    }
-    return columns.positive.empty() ? "true" : columns.positive;
-}
-
 ExportedConcept conceptOf(const ProbeRun& run, const Steering& steering) {
     ExportedConcept part{.name = run.conceptName(),
                          .alpha = steering.strength(),
@@ -62,7 +52,7 @@ ExportedConcept conceptOf(const ProbeRun& run, const Steering& steering) {
                          .splitSeed = run.request.seed,
                          .form = nameOf(run.request.form),
                          .pooling = nameOf(poolingOf(run)),
-                         .positive = positiveClassOf(run.request.columns)};
+                         .positive = className(run.request, 1)};
     for (const HeadId head : steeredHeads(steering, run)) {
         const double scale = steering.settingOf(head).scale;
         part.heads.push_back(scale == 1 ? head.name() : concat(head.name(), ":", scale));

@@ -31,6 +31,23 @@ std::string describeReading(const ProbeRun& run) {
     return join(parts, ", ");
 }
 
+std::string className(const ProbeRequest& request, int label) {
+    const ColumnChoice& columns = request.columns;
+    const auto& own = label == 1 ? columns.positiveLabels : columns.negativeLabels;
+    const auto& other = label == 1 ? columns.negativeLabels : columns.positiveLabels;
+    if (!own.empty() || !other.empty()) {
+        return own.empty() ? "not " + join(other, ", ") : join(own, ", ");
+    }
+    if (!columns.positive.empty() && columns.positive != columns.negative &&
+        !columns.negative.empty()) {
+        return label == 1 ? columns.positive : columns.negative;
+    }
+    if (!request.name.empty()) {
+        return label == 1 ? "positive" : "negative";
+    }
+    return label == 1 ? "true" : "false";
+}
+
 TokenIds encodeRow(const EncoderModel& model, const ProbeRun& run, std::size_t row) {
     return model.encode(plainText(run.data.examples[row], run.request.form), nameOfRow(run, row));
 }

@@ -10,6 +10,8 @@ namespace headway {
 Pooling poolingOf(const ProbeRun& run);
 /// What differs from the usual way to read the texts, such as "chat template, mean pooling".
 std::string describeReading(const ProbeRun& run);
+/// What the user calls the examples with this label. A concept need not be truth.
+std::string className(const ProbeRequest& request, int label);
 
 // These throw InputError if the example does not fit the model.
 

@@ -122,7 +122,9 @@ FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget
     connect(&selection, &Selection::changed, this, enable);
     connect(link, &WorkerLink::started, this, enable);
     connect(link, &WorkerLink::ended, this, enable);
-    connect(&m_modelExports, &ModelExportFlow::done, this, &FileMenu::modelExported);
+    connect(&m_modelExports, &ModelExportFlow::done, this, &FileMenu::done);
+    connect(&m_modelExports, &ModelExportFlow::needsShorterContext, this,
+            &FileMenu::offerShorterContext);
     connect(&embeddings->flow(), &EmbeddingFlow::changed, this, enable);
     connect(embeddings, &EmbeddingsView::exampleRequested, this, &FileMenu::openEmbeddingsExample);
     connect(embeddings, &EmbeddingsView::figureRequested, maps, &QAction::trigger);
@@ -139,7 +141,9 @@ void FileMenu::openEmbeddingsExample() {
 void FileMenu::showFigureDialog(const std::function<FigureContent()>& figure) {
     const auto askForFile = [this](const QString& name, const QStringList& filters) {
         QString file = askWhereToSave(tr("Export the %1").arg(name), name, filters);
-        requireNotInUse(file.toStdString());
+        if (!file.isEmpty()) {
+            requireNotASource(m_selection.file(), m_runs, file.toStdString());
+        }
         return file;
     };
     try {
@@ -152,11 +156,28 @@ void FileMenu::showFigureDialog(const std::function<FigureContent()>& figure) {
 }
 
 void FileMenu::exportModel() {
-    const QString folder = QFileDialog::getSaveFileName(
-        parentWidget(), tr("Export the steered model as a new folder"), startFolder() + "/steered");
+    const QString folder = QFileDialog::getExistingDirectory(
+        parentWidget(), tr("Export the steered model into a new or empty folder"), startFolder());
     if (!folder.isEmpty()) {
         m_modelExports.exportModel(folder.toStdString());
     }
+}
+
+void FileMenu::offerShorterContext(const QString& folder, const QString& cause) {
+    auto* box = new QMessageBox(
+        QMessageBox::Question, tr("A sliding window"),
+        cause + "\n\n" +
+            tr("Export a Llama that is exact for texts up to that length? For longer ones, Export "
+               "Steering Vectors steers the original in transformers."),
+        QMessageBox::Yes | QMessageBox::No, parentWidget());
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    connect(box, &QMessageBox::finished, this, [this, folder](int answer) {
+        if (answer == QMessageBox::Yes) {
+            m_modelExports.exportModel(folder.toStdString(), true);
+        }
+    });
+    box->open();
 }
 
 void FileMenu::exportControlVector() {
@@ -240,7 +261,9 @@ void FileMenu::exportTable(const ResultTable& table, const QString& name) {
 
 void FileMenu::exportTo(const QString& file, const std::function<void(const Path&)>& save) {
     try {
-        requireNotInUse(file.toStdString());
+        if (!QFileInfo(file).isDir()) {
+            requireNotASource(m_selection.file(), m_runs, file.toStdString());
+        }
         save(file.toStdString());
         emit done(tr("Exported %1").arg(file));
     } catch (const std::exception&) {
@@ -273,21 +296,6 @@ QString FileMenu::askWhereToSave(const QString& title, const QString& suggestion
     replace.setTextFormat(Qt::PlainText);
     replace.setDefaultButton(QMessageBox::No);
     return !QFileInfo::exists(file) || replace.exec() == QMessageBox::Yes ? file : QString();
-}
-
-void FileMenu::requireNotInUse(const Path& file) const {
-    std::vector<std::string> sources{m_selection.file().string()};
-    if (const ProbeRunPtr& probes = m_selection.probes()) {
-        sources.insert(sources.end(), probes->request.data.begin(), probes->request.data.end());
-    }
-    for (const std::string& source : sources) {
-        std::error_code different;
-        if (source.starts_with('/') && std::filesystem::is_regular_file(file, different) &&
-            std::filesystem::equivalent(file, source, different)) {
-            throw InputError(file.string() + " is the session, or the data that it probed.",
-                             "Export to another file.");
-        }
-    }
 }
 
 QString FileMenu::startFolder() const {

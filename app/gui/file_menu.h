@@ -26,6 +26,8 @@ public:
 
     FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget* window);
 
+    /// No export replaces what these have read.
+    void setRuns(const std::vector<RunRecord>& runs) { m_runs = runs; }
     /// Asks for the file, whose extension picks the format.
     void exportTable(const ResultTable& table, const QString& name);
     void exportFigure(const FigureContent& figure);
@@ -33,8 +35,6 @@ public:
 signals:
     void embeddingsExampleOpened();
     void done(const QString& what);
-    /// With its measured error, which takes longer to read.
-    void modelExported(const QString& what);
     void failed(const headway::Failure& failure);
 
 private:
@@ -43,6 +43,7 @@ private:
     void openEmbeddingsExample();
     void showFigureDialog(const std::function<FigureContent()>& figure);
     void exportModel();
+    void offerShorterContext(const QString& folder, const QString& cause);
     void exportControlVector();
     void exportReport();
     void exportProjectorFiles();
@@ -51,8 +52,6 @@ private:
     /// Empty if the user cancels. The chosen filter's extension is added to a name without one.
     QString askWhereToSave(const QString& title, const QString& suggestion,
                            const QStringList& filters);
-    /// Throws InputError if the file is the session, or the data of the probes on show.
-    void requireNotInUse(const Path& file) const;
     /// Beside the session, unless that has no name of the user's.
     QString startFolder() const;
 
@@ -61,6 +60,7 @@ private:
     Hooks m_hooks;
     ModelExportFlow m_modelExports;
     FigureDialog::Choices m_figureChoices;
+    std::vector<RunRecord> m_runs;
 };
 
 } // namespace headway

@@ -70,6 +70,7 @@ MainWindow::MainWindow()
 
     connect(m_probeBar, &ProbeBar::probeRequested, &m_session, &SessionFlow::probe);
     connect(runs, &RunsView::chosen, this, &MainWindow::showRun);
+    connect(runs, &RunsView::listed, m_file, &FileMenu::setRuns);
     // These are asked for too often to clear the notice, but their failures belong there.
     connect(&m_link, &WorkerLink::failed, this, [this](Channel channel, const Failure& failure) {
         if (channel == Channel::Scatter || channel == Channel::Runs || channel == Channel::Models) {
@@ -208,8 +209,6 @@ void MainWindow::addMenus() {
     connect(m_file, &FileMenu::failed, m_notice, &NoticeBar::showFailure);
     const auto announce = [this](const QString& what) { statusBar()->showMessage(what, 6000); };
     connect(m_file, &FileMenu::done, this, announce);
-    connect(m_file, &FileMenu::modelExported, this,
-            [this](const QString& what) { statusBar()->showMessage(what, 60000); });
     connect(&m_evaluations, &EvaluationFlow::done, this, announce);
     connect(&m_session, &SessionFlow::done, this, announce);
 

@@ -90,7 +90,7 @@ Dataset datasetOf(const DataFiles& data, const ColumnChoice& columns, const Prog
             read.notes.insert(read.notes.begin(),
                               file.source + " has no rows with a text and a label.");
             throw InputError(join(read.notes, " "),
-                             "Give it the columns text and label, and a row for each example.");
+                             "Give it a row for each example, under a header such as text, label.");
         }
         std::ranges::move(read.examples, std::back_inserter(examples));
         for (const LabelValue& value : read.labels) {

@@ -77,9 +77,8 @@ struct Field {
             return {};
         }
         std::size_t index = 0;
-        const char* end = value.data() + value.size();
-        const auto number = std::from_chars(value.data(), end, index);
-        return number.ec == std::errc() && number.ptr == end && index < classes.size()
+        const auto number = std::from_chars(value.begin(), value.end(), index);
+        return number.ec == std::errc() && number.ptr == value.end() && index < classes.size()
                    ? classes[index]
                    : std::string(value);
     }

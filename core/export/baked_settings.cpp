@@ -124,10 +124,12 @@ BakedConfig asLlama(const Json& source, const ModelSpec& spec, const std::string
     }
     if (exactContext < spec.context) {
         if (!mayCutContext) {
-            throw refusal(concat("lacks its sliding window of ", exactContext, " tokens"),
-                          concat("`headway export model --cut-context` writes a Llama that is "
-                                 "exact for texts of up to ",
-                                 exactContext, " tokens. For longer ones, use "));
+            const InputError error =
+                refusal(concat("lacks its sliding window of ", exactContext, " tokens"),
+                        concat("`headway export model --cut-context` writes a Llama that is "
+                               "exact for texts of up to ",
+                               exactContext, " tokens. For longer ones, use "));
+            throw SlidingWindowError(error.cause(), error.remedy());
         }
         baked.config["max_position_embeddings"] = exactContext;
         baked.notes.push_back(concat("Llama has no sliding window, so the context is cut from ",

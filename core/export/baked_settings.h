@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/base/json.h"
 #include "core/hub/model_files.h"
 #include "core/model/spec.h"
@@ -17,6 +18,12 @@ struct BakedConfig {
     bool converted = false;
     /// What the user should know about the change, as sentences.
     std::vector<std::string> notes{};
+};
+
+/// A refusal that `mayCutContext` lifts.
+class SlidingWindowError : public InputError {
+public:
+    using InputError::InputError;
 };
 
 /// Throws InputError, with the reason, if no architecture holds the bias exactly. With

@@ -60,7 +60,7 @@ struct Cursor {
     template <typename Number>
     Number number() {
         Number value{};
-        std::memcpy(&value, take(sizeof value).data(), sizeof value);
+        take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
     std::string text() { return std::string(take(number<std::uint64_t>())); }

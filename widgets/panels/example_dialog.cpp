@@ -60,12 +60,11 @@ void ExampleDialog::fetch() {
                                                     const WorkerLink::Post& post) {
         post([this, run, row, tokens = exampleTokens(workbench, *run, model, row, progress)] {
             m_tokens->showTokens(tokens);
-            m_summary->setText(
-                tr("Labelled %1, in the %2 split · %3 tokens, %4 read")
-                    .arg(run->data.examples[row].label == 1 ? tr("true") : tr("false"),
-                         qt(nameOf(run->split[row])))
-                    .arg(tokens.size())
-                    .arg(std::ranges::count(tokens, true, &FedToken::read)));
+            m_summary->setText(tr("Labelled %1, in the %2 split · %3 tokens, %4 read")
+                                   .arg(qt(className(run->request, run->data.examples[row].label)),
+                                        qt(nameOf(run->split[row])))
+                                   .arg(tokens.size())
+                                   .arg(std::ranges::count(tokens, true, &FedToken::read)));
         });
     };
     m_link.request(Channel::Tokens, Urgency::Interactive, work);

@@ -58,7 +58,7 @@ HeatmapPanel::HeatmapPanel(Selection& selection) {
         sorted->setChecked(view.sortedHeads);
         title->setText(
             qt(concat("Accuracy · ", Path(run->request.model.name).filename().string(), " · ",
-                      run->data.title, " · n = ", run->result.heads.front().select.rows)));
+                      run->conceptName(), " · n = ", run->result.heads.front().select.rows)));
         verdict->setText(qt(run->result.verdict()));
     });
 }

@@ -60,13 +60,15 @@ void RunsView::showEvent(QShowEvent* event) {
 }
 
 void RunsView::fetch() {
-    if (isVisible()) {
-        m_link.request(
-            Channel::Runs, Urgency::Immediate,
-            [this](Workbench& workbench, const Progress& /*progress*/, const auto& post) {
-                post([this, runs = listRuns(workbench.database())] { list(runs); });
-            });
-    }
+    m_link.request(Channel::Runs, Urgency::Immediate,
+                   [this](Workbench& workbench, const Progress& /*progress*/, const auto& post) {
+                       post([this, runs = listRuns(workbench.database())] {
+                           emit listed(runs);
+                           if (isVisible()) {
+                               list(runs);
+                           }
+                       });
+                   });
 }
 
 void RunsView::list(const std::vector<RunRecord>& runs) {

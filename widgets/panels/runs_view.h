@@ -18,6 +18,8 @@ public:
 
 signals:
     void chosen(headway::RunKind kind, headway::RunId id);
+    /// Whenever they may have changed, on show or not.
+    void listed(const std::vector<headway::RunRecord>& runs);
 
     // Each tells of some of the same runs, for programs that were written before chosen().
     void embedRunChosen(headway::RunId id);

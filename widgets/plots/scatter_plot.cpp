@@ -1,6 +1,7 @@
 #include "widgets/plots/scatter_plot.h"
 
 #include "core/base/names.h"
+#include "sessions/probe_reading.h"
 #include "widgets/plots/colours.h"
 #include "widgets/qt_text.h"
 
@@ -11,23 +12,12 @@ namespace {
 
 constexpr int densityHeight = 46;
 constexpr int densityWidth = 64;
+constexpr int widestLegend = 120;
+/// Of the legend's marker and the gaps around it.
+constexpr int markerWidth = 14;
 
-/// The labels that the user chose for the class. A concept with a name need not be truth.
-QString className(const ProbeRunPtr& run, int label) {
-    const ProbeRequest request = run ? run->request : ProbeRequest();
-    const ColumnChoice& columns = request.columns;
-    const std::vector<std::string>& chosen =
-        label == 1 ? columns.positiveLabels : columns.negativeLabels;
-    if (!chosen.empty()) {
-        return qt(join(chosen, ", ")).simplified();
-    }
-    if (!columns.positiveLabels.empty() || !columns.negativeLabels.empty()) {
-        return QObject::tr("others");
-    }
-    if (!request.name.empty()) {
-        return label == 1 ? QObject::tr("positive") : QObject::tr("negative");
-    }
-    return label == 1 ? QObject::tr("true") : QObject::tr("false");
+QString legendOf(const ProbeRunPtr& run, int label) {
+    return qt(className(run ? run->request : ProbeRequest(), label)).simplified();
 }
 
 QColor colourOf(int label) {
@@ -78,8 +68,14 @@ void ScatterPlot::arrange() {
     body().setColumnSpacing(0);
     m_top->setMinimumSize(0, densityHeight);
     m_top->setMaximumSize(QWIDGETSIZE_MAX, densityHeight);
-    m_side->setMinimumSize(densityWidth, 0);
-    m_side->setMaximumSize(densityWidth, QWIDGETSIZE_MAX);
+    // The legend stands above this density, and may widen it.
+    connect(&canvas(), &QCustomPlot::beforeReplot, this, [this] {
+        const int legend = std::max(fontMetrics().horizontalAdvance(legendOf(m_probes, 0)),
+                                    fontMetrics().horizontalAdvance(legendOf(m_probes, 1)));
+        const int width = std::clamp(legend + markerWidth + 1, densityWidth, widestLegend);
+        m_side->setMinimumSize(width, 0);
+        m_side->setMaximumSize(width, QWIDGETSIZE_MAX);
+    });
     m_main->setMinimumMargins({8, 2, 2, 8});
     m_top->setMinimumMargins({0, 6, 0, 0});
     m_side->setMinimumMargins({0, 0, 6, 0});
@@ -176,7 +172,7 @@ QString ScatterPlot::hoverText(QPoint position) const {
     constexpr int longest = 600;
     const QString text = qt(example.text);
     return tr("Labelled %1, in the %2 split\n%3")
-        .arg(className(m_probes, example.label), qt(nameOf(m_probes->split[*row])),
+        .arg(legendOf(m_probes, example.label), qt(nameOf(m_probes->split[*row])),
              text.size() > longest ? text.left(longest) + "…" : text);
 }
 
@@ -204,10 +200,10 @@ void ScatterPlot::paintNotes(QPainter& painter) const {
             painter.drawPolygon(QPolygonF({{-4.5, 4}, {4.5, 4}, {0, -4.5}}).translated(place));
         }
         painter.setPen(ink());
-        painter.drawText(QRectF(place.x() + 9, place.y() - line / 2, densityWidth, line),
+        painter.drawText(QRectF(place.x() + 9, place.y() - line / 2, m_side->width(), line),
                          Qt::AlignVCenter,
-                         fontMetrics().elidedText(className(m_probes, label), Qt::ElideRight,
-                                                  densityWidth - 12));
+                         fontMetrics().elidedText(legendOf(m_probes, label), Qt::ElideRight,
+                                                  m_side->width() - markerWidth));
         place.ry() += line;
     }
 }

@@ -5,8 +5,9 @@
 namespace headway::jinja {
 
 void fail(const std::string& fault) {
-    throw InputError("The model's chat template " + fault + ".",
-                     "Choose another prompt template, such as \"qa\".");
+    throw InputError(
+        "The chat template " + fault + ".",
+        "Give another chat template, or choose another prompt template, such as \"qa\".");
 }
 
 void failSyntax(int line, const std::string& fault) {

@@ -82,7 +82,8 @@ private slots:
                 again["pooling"] == "mean");
         VERIFY_CONTAINS(terminal.json({"export", "figure", "scatter", session, "--out=points.csv"})
                             .value("caption", ""),
-                        "read through a chat template, each a mean over its tokens");
+                        "read through a chat template, each a mean over its tokens, in axes fitted "
+                        "on the train split; seed 1. Circles: positive; triangles: negative.");
 
         VERIFY_CONTAINS(terminal
                             .run({"generate", session, "--concept=Right", "--positions=all",

@@ -1,3 +1,4 @@
+#include "app/gui/file_menu.h"
 #include "core/base/format.h"
 #include "tests/app/gui/user.h"
 #include "tests/support/altered_model.h"
@@ -9,6 +10,7 @@
 #include "widgets/panels/source_pickers.h"
 #include "widgets/qt_text.h"
 
+#include <QApplication>
 #include <QCheckBox>
 #include <QDoubleSpinBox>
 #include <QMessageBox>
@@ -72,6 +74,28 @@ class ConceptsTest : public QObject {
     }
 
 private slots:
+    void noExportReplacesAnotherConceptsData() {
+        User user;
+        probe(user, m_model, m_claims);
+        probe(user, m_model, m_questions);
+        auto* action = new QAction(&user.window);
+        action->setShortcut(QKeySequence("F12"));
+        user.window.addAction(action);
+        connect(action, &QAction::triggered, this, [&] {
+            user.window.findChild<FileMenu*>()->exportTable({.columns = {"a"}}, "table");
+        });
+        QTimer agree;
+        connect(&agree, &QTimer::timeout, this, [] {
+            if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+                box->button(QMessageBox::Yes)->click();
+            }
+        });
+        agree.start(20);
+        user.pressAndName(action->shortcut(), m_claims);
+        VERIFY_CONTAINS(user.find<NoticeBar>("Notice").text().toStdString(), "is what run 1 read");
+        QCOMPARE(readFile(m_claims), test::plantedCsv());
+    }
+
     void eachConceptKeepsItsSlider() {
         User user;
         probe(user, m_model, m_claims);

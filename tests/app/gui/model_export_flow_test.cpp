@@ -16,7 +16,7 @@ private slots:
     void eachExportIsAnnouncedWithItsError() {
         constexpr int patience = 60'000;
         const test::ScratchFolder scratch;
-        const ProbeRequest request{{test::tinyModel("gpt2")},
+        const ProbeRequest request{{test::tinyModel("mistral")},
                                    {scratch.write("data.csv", test::plantedCsv(12))}};
         Selection selection;
         WorkerLink link;
@@ -30,7 +30,13 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(link.idle(), patience);
 
         QSignalSpy done(&flow, &ModelExportFlow::done);
+        QSignalSpy asked(&flow, &ModelExportFlow::needsShorterContext);
+        QSignalSpy warned(&link, &WorkerLink::warned);
         flow.exportModel(scratch / "baked");
+        QTRY_VERIFY_WITH_TIMEOUT(link.idle(), patience);
+        QVERIFY(asked.size() == 1 && !exists(scratch / "baked"));
+
+        flow.exportModel(scratch / "baked", true);
         flow.exportControlVector(scratch / "v.gguf");
         QVERIFY(done.takeFirst().front().toString().contains("under way"));
         QTRY_VERIFY_WITH_TIMEOUT(link.idle(), patience);
@@ -38,9 +44,12 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(link.idle(), patience);
 
         QCOMPARE(done.size(), 2);
-        for (const auto& announcement : done) {
-            QVERIFY(announcement.front().toString().contains("KL from the live steering is"));
-        }
+        QCOMPARE(std::count_if(warned.begin(), warned.end(),
+                               [](const QList<QVariant>& warning) {
+                                   return warning.back().toString().startsWith(
+                                       "KL from the live steering is");
+                               }),
+                 2);
         QVERIFY(exists(scratch / "baked/config.json") && exists(scratch / "v.gguf"));
     }
 };
