@@ -122,7 +122,7 @@ private slots:
         for (const FedToken& token : exampleTokens(other, run, run.request.model, 0, {})) {
             read += token.read ? token.text : "";
         }
-        VERIFY_CONTAINS(read, "What about claim 0?");
+        QVERIFY2(read.find("What about claim 0?") != std::string::npos, read.c_str());
         QVERIFY(read.find("assistant") == std::string::npos && read.find("right") < read.size());
     }
 

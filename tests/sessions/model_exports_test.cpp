@@ -206,10 +206,12 @@ private slots:
         const Json& card = m_theirs["models"]["cut"]["card"];
         QVERIFY(card["header"]["library_name"] == "transformers");
         const std::string html = card["html"];
-        VERIFY_CONTAINS(html, "<h3>&lt;b&gt;a&lt;/b&gt; | [x](y)<br>---<br># *z*</h3>");
+        QVERIFY2(html.find("<h3>&lt;b&gt;a&lt;/b&gt; | [x](y)<br>---<br># *z*</h3>") !=
+                     std::string::npos,
+                 html.c_str());
         for (const char* part : {"data.csv, 36 rows", "L0H1", "mass-mean", "cut from 700 to 40",
                                  "KL from the live steering", "licence and terms of use apply"}) {
-            VERIFY_CONTAINS(html, part);
+            QVERIFY2(html.find(part) != std::string::npos, html.c_str());
         }
         QVERIFY(html.find(fs::temp_directory_path().string()) == std::string::npos);
     }
@@ -320,7 +322,7 @@ private slots:
             test::messageOf<Error>([&] { probed.bake(probed.exports / "baked", filling); });
         ::setrlimit(RLIMIT_FSIZE, &before);
         std::signal(SIGXFSZ, handler);
-        VERIFY_CONTAINS(message, "Cannot write");
+        QVERIFY2(message.find("Cannot write") != std::string::npos, message.c_str());
         QVERIFY(fs::is_empty(probed.exports));
     }
 

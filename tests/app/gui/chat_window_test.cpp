@@ -75,7 +75,7 @@ private slots:
         QCOMPARE(third.request.history.size(), 2U);
         const std::string transcript = textOf(user, "Steered answer");
         QVERIFY(transcript.starts_with("› <i>One?</i>\n"));
-        VERIFY_CONTAINS(transcript, "› Three?\n");
+        QVERIFY2(transcript.find("› Three?\n") != std::string::npos, transcript.c_str());
         QVERIFY(transcript != textOf(user, "Baseline answer"));
         QCOMPARE(user.window.size(), QSize(1366, 700));
 

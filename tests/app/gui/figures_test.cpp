@@ -325,7 +325,7 @@ private slots:
 
         user.pressAndName(QKeySequence("Ctrl+Shift+R"), m_folder / "report");
         const std::string page = readFile(m_folder / "report.html");
-        VERIFY_CONTAINS(page, "<h1>&lt;b&gt;R&amp;D %1 [*]</h1>");
+        QVERIFY2(page.find("<h1>&lt;b&gt;R&amp;D %1 [*]</h1>") != std::string::npos, page.c_str());
         QVERIFY(qt(page).count("<svg") == 2 && !qt(page).contains("<b>R"));
     }
 

@@ -93,7 +93,7 @@ private slots:
         const auto model = loadModel({copy.path().string()},
                                      {{}, [&](const std::string& text) { warnings += text; }});
         QCOMPARE(model->fingerprint, test::referenceModel("mistral")->fingerprint);
-        VERIFY_CONTAINS(warnings, "is not applied");
+        QVERIFY2(warnings.find("is not applied") != std::string::npos, warnings.c_str());
     }
 
     void anAdapterOnTheHubIsNamed() {
