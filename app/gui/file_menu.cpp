@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "sessions/export_guard.h"
 #include "sessions/report/report.h"
+#include "widgets/controls/question.h"
 #include "widgets/panels/embeddings/embeddings_view.h"
 #include "widgets/plots/figure_drawing.h"
 #include "widgets/qt_text.h"
@@ -164,20 +165,12 @@ void FileMenu::exportModel() {
 }
 
 void FileMenu::offerShorterContext(const QString& folder, const QString& cause) {
-    auto* box = new QMessageBox(
-        QMessageBox::Question, tr("A sliding window"),
+    askYesOrNo(
+        parentWidget(), QMessageBox::Question, tr("A sliding window"),
         cause + "\n\n" +
             tr("Export a Llama that is exact for texts up to that length? For longer ones, Export "
                "Steering Vectors steers the original in transformers."),
-        QMessageBox::Yes | QMessageBox::No, parentWidget());
-    box->setTextFormat(Qt::PlainText);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    connect(box, &QMessageBox::finished, this, [this, folder](int answer) {
-        if (answer == QMessageBox::Yes) {
-            m_modelExports.exportModel(folder.toStdString(), true);
-        }
-    });
-    box->open();
+        this, [this, folder] { m_modelExports.exportModel(folder.toStdString(), true); });
 }
 
 void FileMenu::exportControlVector() {

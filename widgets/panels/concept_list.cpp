@@ -6,11 +6,11 @@
 #include "core/steer/added_concepts.h"
 #include "sessions/concept_controls.h"
 #include "widgets/controls/number_slider.h"
+#include "widgets/controls/question.h"
 #include "widgets/controls/rows.h"
 
 #include <QCheckBox>
 #include <QFileDialog>
-#include <QMessageBox>
 #include <QScrollArea>
 #include <QTimer>
 #include <QToolButton>
@@ -172,21 +172,13 @@ void ConceptList::chooseVector() {
 }
 
 void ConceptList::offerAnyway(const QString& file, const QString& cause) {
-    auto* box = new QMessageBox(
-        QMessageBox::Warning, tr("A vector of another model"),
+    QMessageBox* box = askYesOrNo(
+        this, QMessageBox::Warning, tr("A vector of another model"),
         cause + "\n\n" +
             tr("Its shape fits, but it means something here only if this model is a fine-tuned or "
                "converted copy of that one. Import it anyway?"),
-        QMessageBox::Yes | QMessageBox::No, this);
-    box->setTextFormat(Qt::PlainText);
+        this, [this, file] { m_flow.importVector(file.toStdString(), true); });
     box->setDefaultButton(QMessageBox::No);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    connect(box, &QMessageBox::finished, this, [this, file](int answer) {
-        if (answer == QMessageBox::Yes) {
-            m_flow.importVector(file.toStdString(), true);
-        }
-    });
-    box->open();
 }
 
 } // namespace headway
