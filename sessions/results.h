@@ -27,11 +27,12 @@ enum class RunKind {
     Downstream,
     Baseline,
     Audit,
-    Vector
+    Vector,
+    Shard
 };
 constexpr auto enumNames(RunKind /*tag*/) {
-    return std::array{"probe", "generate", "eval",       "drift",    "compare", "sweep", "train",
-                      "bias",  "embed",    "downstream", "baseline", "audit",   "vector"};
+    return std::array{"probe", "generate", "eval",       "drift",    "compare", "sweep",  "train",
+                      "bias",  "embed",    "downstream", "baseline", "audit",   "vector", "shard"};
 }
 
 enum class RunStatus { Running, Finished, Failed, Cancelled, Interrupted };
@@ -55,9 +56,9 @@ struct RunRecord {
     std::string summary;  ///< The result or the error, in one line.
     bool hasGrid = false; ///< Whether it is a sweep that got as far as storing its baseline.
 
-    /// Answers and sweeps that were stopped are kept too.
+    /// Answers and sweeps that were stopped are kept too. A shard has none until it is merged.
     bool hasResults() const {
-        return status == RunStatus::Finished || hasGrid ||
+        return (status == RunStatus::Finished && kind != RunKind::Shard) || hasGrid ||
                (kind == RunKind::Generate && status == RunStatus::Cancelled);
     }
 };

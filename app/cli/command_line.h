@@ -54,7 +54,9 @@ struct Uses {
         /// or the four that steer, with lists for --heads and --alpha.
         Grid = 128,
         /// With Model: --model may be repeated, and fills Options::models instead.
-        Models = 256
+        Models = 256,
+        /// --shard, which every other command refuses.
+        Shards = 512
     };
 };
 

@@ -20,6 +20,7 @@ struct Options {
     std::uint64_t seed = 0;
     std::vector<std::string> data;
     ColumnChoice columns;
+    std::string shard; ///< "I/N", already checked.
 
     std::optional<std::string> heads;
     std::optional<double> alpha;

@@ -69,7 +69,8 @@ const char* headingOf(RunKind kind) {
                                   "Downstream scores",
                                   "Debiasing baseline",
                                   "Audit",
-                                  "Steering vector"};
+                                  "Steering vector",
+                                  "Shard"};
     static_assert(headings.size() == enumNames(RunKind{}).size());
     return headings.at(static_cast<std::size_t>(kind));
 }
