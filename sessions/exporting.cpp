@@ -90,7 +90,7 @@ void requireNotTheSession(const Workbench& workbench, const Path& file) {
 void exportProbes(Workbench& workbench, const ProbeRun& run, const ModelChoice& model,
                   const Path& file, const Progress& progress) {
     requireNotASource(workbench, file);
-    const Array activations = probingActivations(workbench, run, model, progress);
+    const Activations activations = probedActivations(workbench, run, model, progress);
     std::vector<std::int64_t> labels;
     std::vector<std::int64_t> groups;
     std::vector<std::int64_t> split;
@@ -103,8 +103,15 @@ void exportProbes(Workbench& workbench, const ProbeRun& run, const ModelChoice& 
     SafetensorsWriter writer = writerFor(run);
     writer.describe("template", nameOf(run.request.form));
     writer.describe("pooling", nameOf(poolingOf(run)));
-    writer.addSwapped("activations", activations, grid.count(), std::ssize(labels),
-                      {std::ssize(labels), grid.layers, grid.heads, grid.width});
+    writer.addStreamed("activations", "F32",
+                       {std::ssize(labels), grid.layers, grid.heads, grid.width}, sizeof(float),
+                       [&](std::ostream& out) {
+                           for (std::int64_t row = 0; row < std::ssize(labels); ++row) {
+                               const Array heads = activations.row(row);
+                               out.write(reinterpret_cast<const char*>(heads.values.data()),
+                                         std::ssize(std::as_bytes(std::span(heads.values))));
+                           }
+                       });
     writer.add("labels", labels);
     writer.add("groups", groups);
     writer.add("split", split);

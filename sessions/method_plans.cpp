@@ -89,7 +89,7 @@ public:
     struct Shared {
         Workbench& workbench;
         const EvaluationRequest& request;
-        const Array& activations;
+        const Activations& activations;
         const Progress& progress;
     };
 
@@ -140,7 +140,7 @@ private:
         if (!m_directions.contains(steering.direction)) {
             m_directions[steering.direction] =
                 fitDirections(m_shared.workbench, m_run, setup.model, steering.direction,
-                              setup.seed, &m_shared.activations, m_shared.progress);
+                              setup.seed, m_shared.activations, m_shared.progress);
         }
         Array shift = steeringShift(steering, m_run.result, m_directions[steering.direction]);
         // They are not refitted, so both folds get the same.
@@ -199,7 +199,8 @@ private:
     MethodPlan readout() const {
         const HeadId best = m_run.result.best();
         const HeadProbe& probe = m_run.result.at(best);
-        const std::span<const float> rows = m_shared.activations.row(grid().index(best));
+        const Array head = m_shared.activations.heads(grid().index(best), 1);
+        const std::span<const float> rows = head.values;
         MethodPlan result{.setting = best.name()};
         for (std::size_t start = 0; start < rows.size(); start += probe.weight.size()) {
             result.margins.push_back(
@@ -245,7 +246,8 @@ std::vector<FoldPlan> planMethods(Workbench& workbench, const Materials& materia
     noteLeaks(workbench, request, probed, evaluation.notes);
 
     const Folds folds = makeFolds(probed.data, request.setup.seed);
-    const Array activations = probingActivations(workbench, probed, request.setup.model, progress);
+    const Activations activations =
+        probedActivations(workbench, probed, request.setup.model, progress);
     const FoldPlanner::Shared shared{workbench, request, activations, progress};
     std::vector<FoldPlan> plans(foldCount);
     for (int fold = 0; fold < foldCount; ++fold) {

@@ -47,15 +47,18 @@ void storeIfPossible(const Workbench& workbench, const std::string& what, const 
 }
 
 /// The activations of `count` texts from the session, or else from `capture`.
-Array cachedActivations(Workbench& workbench, const ProbeRun& run, const std::string& key,
-                        std::int64_t count, const Progress& progress,
-                        const std::function<Array()>& capture) {
+Activations cachedActivations(Workbench& workbench, const ProbeRun& run, const std::string& key,
+                              std::int64_t count, const Progress& progress,
+                              const std::function<Activations(const Shape&)>& capture) {
     const HeadGrid& grid = run.result.grid;
-    if (auto stored =
-            loadActivations(workbench.database(), key, {grid.count(), count, grid.width})) {
-        return std::move(*stored);
+    const Shape shape{grid.count(), count, grid.width};
+    if (hasActivations(workbench.database(), key)) {
+        Activations stored = Activations::withShape(shape);
+        if (loadActivations(workbench.database(), key, stored)) {
+            return stored;
+        }
     }
-    Array activations = capture();
+    Activations activations = capture(shape);
     // In memory they would only be a second copy.
     if (!workbench.session().path().empty()) {
         storeIfPossible(workbench, "The activations", progress,
@@ -98,8 +101,8 @@ struct Bank {
     std::optional<std::string> key{};
 };
 
-Array readBank(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
-               const Bank& bank, const Progress& progress) {
+Activations readBank(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
+                     const Bank& bank, const Progress& progress) {
     std::shared_ptr<const LanguageModel> model;
     std::vector<PooledText> texts;
     const auto frame = [&] {
@@ -119,11 +122,14 @@ Array readBank(Workbench& workbench, const ProbeRun& run, const ModelChoice& cho
                                 ? *bank.key
                                 : pooledActivationsKey(run.modelFingerprint,
                                                        run.request.model.compute.precision, texts);
-    return cachedActivations(workbench, run, key, bank.count, progress, [&] {
+    return cachedActivations(workbench, run, key, bank.count, progress, [&](const Shape& shape) {
         if (!model) {
             frame();
         }
-        return capturePooled(model->decoder, texts, bank.stage, progress);
+        // Only now, with the model loaded, is it known how much memory is left.
+        Activations activations = Activations::withShape(shape);
+        capturePooled(model->decoder, texts, activations, bank.stage, progress);
+        return activations;
     });
 }
 
@@ -191,12 +197,13 @@ ProbeRunPtr probeAndRecord(Workbench& workbench, const ProbeRequest& request, Ru
     record.dataFingerprint = run.data.fingerprint();
     recorder.announce();
 
-    ProbeFit fit = fitProbes(probingActivations(workbench, run, run.request.model, progress),
-                             run.result.grid, run.data, run.split, request.seed, progress);
-    run.result = std::move(fit.result);
+    const Activations activations = probedActivations(workbench, run, run.request.model, progress);
+    Activations projections = Activations::withShape(projectionsShape(run.result.grid, run.split));
+    run.result = fitProbes(activations, run.result.grid, run.data, run.split, request.seed,
+                           projections, progress);
     run.id =
         recorder.finish(RunStatus::Finished, summarise(run), [&](Database& database, RunId id) {
-            storeProbeRun(database, id, run, fit.projections);
+            storeProbeRun(database, id, run, projections);
         });
     return std::make_shared<ProbeRun>(std::move(run));
 }
@@ -244,18 +251,26 @@ std::vector<HeadId> steeredHeads(const Steering& steering, const ProbeRun& run) 
 
 Array probingActivations(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
                          const Progress& progress) {
+    return probedActivations(workbench, run, choice, progress).whole();
+}
+
+Activations probedActivations(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
+                              const Progress& progress) {
     const std::string stage = "Reading activations";
     const auto count = std::ssize(run.data.examples);
     if (run.ofEncoder) {
-        return cachedActivations(workbench, run, keyOf(run, textsOf(run)), count, progress, [&] {
-            const auto model =
-                probedEncoder(workbench, run, inProbedPrecision(choice, run), progress);
-            std::vector<TokenIds> ids(count);
-            for (std::int64_t row = 0; row < count; ++row) {
-                ids[row] = encodeRow(*model, run, row);
-            }
-            return meanHeads(model->encoder, ids, stage, progress);
-        });
+        return cachedActivations(
+            workbench, run, keyOf(run, textsOf(run)), count, progress, [&](const Shape& shape) {
+                const auto model =
+                    probedEncoder(workbench, run, inProbedPrecision(choice, run), progress);
+                std::vector<TokenIds> ids(count);
+                for (std::int64_t row = 0; row < count; ++row) {
+                    ids[row] = encodeRow(*model, run, row);
+                }
+                Activations means = Activations::withShape(shape);
+                meanHeads(model->encoder, ids, means, stage, progress);
+                return means;
+            });
     }
     Bank bank{stage, count, [&](const ExampleFramer& framer, std::size_t row) {
                   return frameRow(framer, run, row);
@@ -278,14 +293,15 @@ Directions steeringDirections(Workbench& workbench, const ProbeRun& run, const M
         kept = {run.id, kind, seed, std::move(*stored)};
         return kept.directions;
     }
-    Directions directions = fitDirections(workbench, run, choice, kind, seed, nullptr, progress);
+    Directions directions =
+        fitDirections(workbench, run, choice, kind, seed, std::nullopt, progress);
     storeIfPossible(workbench, "The steering directions", progress,
                     [&] { storeDirections(workbench.database(), run, kind, seed, directions); });
     kept = {run.id, kind, seed, directions};
     return directions;
 }
 
-ProbeRun refitted(const ProbeRun& run, const Array& activations, std::vector<Split> split,
+ProbeRun refitted(const ProbeRun& run, const Activations& activations, std::vector<Split> split,
                   const Progress& progress) {
     ProbeRun other = run;
     other.id = 0;
@@ -297,18 +313,27 @@ ProbeRun refitted(const ProbeRun& run, const Array& activations, std::vector<Spl
 Directions fitDirections(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
                          DirectionKind kind, std::uint64_t seed, const Array* activations,
                          const Progress& progress) {
-    Array fetched;
-    if (activations == nullptr && (kind == DirectionKind::Ccs || !run.data.hasQuestions())) {
-        fetched = probingActivations(workbench, run, choice, progress);
-    }
-    const Array& probing = activations != nullptr ? *activations : fetched;
+    return fitDirections(
+        workbench, run, choice, kind, seed,
+        activations != nullptr ? std::optional<Activations>(*activations) : std::nullopt, progress);
+}
+
+Directions fitDirections(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
+                         DirectionKind kind, std::uint64_t seed,
+                         std::optional<Activations> activations, const Progress& progress) {
+    const auto probing = [&]() -> const Activations& {
+        if (!activations) {
+            activations = probedActivations(workbench, run, choice, progress);
+        }
+        return *activations;
+    };
     const Rows development = rowsIn(run.split, {Split::Train, Split::Select});
     Directions directions{
         .theta = kind == DirectionKind::Ccs
-                     ? ccsDirections(probing, run.data, development, run.request.seed, progress)
+                     ? ccsDirections(probing(), run.data, development, run.request.seed, progress)
                      : unitDirections(kind, run.result, seed)};
     if (!run.data.hasQuestions()) {
-        directions.sigma = spreadAlong(directions.theta, probing, development);
+        directions.sigma = spreadAlong(directions.theta, probing(), development);
         return directions;
     }
     const auto sample = sampleNextQuestions(run.data, run.split, run.request.seed);

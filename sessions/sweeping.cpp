@@ -141,14 +141,14 @@ private:
     void fitFolds() {
         const ProbeRun& probed = *m_materials.probes;
         const ModelChoice& choice = m_request.setup.model;
-        const Array activations = probingActivations(m_workbench, probed, choice, m_progress);
+        const Activations activations = probedActivations(m_workbench, probed, choice, m_progress);
         for (int fold = 0; fold < foldCount; ++fold) {
             ProbeRun run = refitted(probed, activations, m_halves.splits.at(fold), m_progress);
             std::ranges::replace(run.split, Split::Select, Split::Test);
             refitMassMeans(run.result, activations, run.data, rowsIn(run.split, {Split::Train}));
             m_folds.at(fold).directions =
                 fitDirections(m_workbench, run, choice, m_request.direction, m_request.setup.seed,
-                              &activations, m_progress);
+                              activations, m_progress);
             m_folds.at(fold).probes = std::move(run.result);
         }
     }

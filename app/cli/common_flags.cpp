@@ -1,6 +1,7 @@
 #include "app/cli/common_flags.h"
 
 #include "app/cli/column_flags.h"
+#include "core/base/memory.h"
 #include "core/hub/model_list.h"
 
 #include <limits>
@@ -43,6 +44,12 @@ void addCommonFlags(Flags flags, Options& options, unsigned uses) {
     showIf(Uses::Running, flags.add("--device", options.compute.device, "(default: cpu)"));
     showIf(Uses::Running, flags.add("--threads", options.compute.threads, "(default: all cores)"))
         .within(0, 4096);
+    const auto takeBudget = [](const std::string& size) {
+        setMemoryBudget(parseByteSize(size, "--memory-budget"));
+    };
+    showIf(Uses::Running,
+           flags.addCallback("--memory-budget", takeBudget,
+                             "The most memory to use, such as 4GB (default: what is free)"));
     showIf(Uses::Running | Uses::Steers, flags.add("--seed", options.seed, "(default: 0)"))
         .within(0, std::numeric_limits<std::int64_t>::max());
     if ((uses & Uses::Steers) != 0) {

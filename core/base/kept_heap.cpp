@@ -1,8 +1,6 @@
 #include "core/base/kept_heap.h"
 
-#include <fstream>
-
-#include <unistd.h>
+#include "core/base/memory_limits.h"
 
 #if defined(__GLIBC__)
 #include <malloc.h>
@@ -21,23 +19,15 @@ void keep([[maybe_unused]] int bytes) {
 #endif
 }
 
-/// 0 where the system does not say.
-std::int64_t residentBytes() {
-    std::int64_t mapped = 0;
-    std::int64_t resident = 0;
-    std::ifstream("/proc/self/statm") >> mapped >> resident;
-    return resident * ::sysconf(_SC_PAGESIZE);
-}
-
 } // namespace
 
 KeptHeap::KeptHeap(std::int64_t budget) : m_limit(budget) {
     keep(-1);
-    m_limit += residentBytes();
+    m_limit += residentMemory();
 }
 
 void KeptHeap::stayWithinBudget() const {
-    if (residentBytes() > m_limit) {
+    if (residentMemory() > m_limit) {
         keep(-1);
     }
 }

@@ -5,6 +5,7 @@
 #include "core/base/memory_limits.h"
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 #include <cmath>
 #include <fstream>
@@ -76,7 +77,11 @@ std::int64_t leftOfAddressSpace(const Path& root) {
                  : unlimited;
 }
 
-std::int64_t givenSize(const std::string& text) {
+std::atomic<std::int64_t> budget = 0;
+
+} // namespace
+
+std::int64_t parseByteSize(const std::string& text, const std::string& what) {
     const std::string lower = asciiLower(trimmed(text));
     double number = 0;
     const auto [end, fault] = std::from_chars(lower.data(), lower.data() + lower.size(), number);
@@ -86,14 +91,12 @@ std::int64_t givenSize(const std::string& text) {
     const std::string_view rest = unit.substr(unit.empty() ? 0 : 1);
     if (fault != std::errc() || !std::isfinite(number) || number < 0 ||
         power == std::string_view::npos || (!rest.empty() && rest != "b" && rest != "ib")) {
-        throw InputError(concat(freeMemoryVariable, " is \"", text, "\", which is not a size."),
+        throw InputError(concat(what, " is \"", text, "\", which is not a size."),
                          "Give a number and its unit, such as 24GB or 512MiB.");
     }
     const double scale = std::pow(rest == "ib" ? 1024 : 1000, static_cast<double>(power) + 1);
     return static_cast<std::int64_t>(std::min(number * scale, 0x1p62));
 }
-
-} // namespace
 
 std::int64_t memoryLeftUnder(const Path& root) {
     const std::int64_t physical = std::int64_t{::sysconf(_SC_PHYS_PAGES)} * ::sysconf(_SC_PAGESIZE);
@@ -107,9 +110,23 @@ std::int64_t memoryLeftUnder(const Path& root) {
     return std::max<std::int64_t>(least, 0);
 }
 
+std::int64_t residentMemory() {
+    return numberIn("/proc/self/status", "VmRSS:").value_or(0) * kilobyte;
+}
+
 std::int64_t availableMemory() {
     const auto given = environment(freeMemoryVariable);
-    return given ? givenSize(*given) : memoryLeftUnder("/");
+    const std::int64_t free =
+        given ? parseByteSize(*given, freeMemoryVariable) : memoryLeftUnder("/");
+    return budget > 0 ? std::clamp<std::int64_t>(budget - residentMemory(), 0, free) : free;
+}
+
+void setMemoryBudget(std::int64_t bytes) {
+    budget = bytes;
+}
+
+std::int64_t memoryBudget() {
+    return budget;
 }
 
 void returnFreedMemory() {

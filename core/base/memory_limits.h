@@ -13,6 +13,9 @@ inline constexpr const char* freeMemoryVariable = "HEADWAY_FREE_MEMORY";
 /// process is in, and of its address space, as proc/ and sys/ under `root` tell it.
 std::int64_t memoryLeftUnder(const Path& root);
 
+/// What this process has in memory now; 0 where the system does not say.
+std::int64_t residentMemory();
+
 /// Hands back to the system what the allocator has kept, as of a model that was let go.
 void returnFreedMemory();
 

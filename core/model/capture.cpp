@@ -11,15 +11,10 @@
 namespace headway {
 namespace {
 
-/// Copies one text's [L·H, d] into row `text` of [L·H, N, d].
-void storeRow(std::span<const float> heads, std::int64_t text, Array& activations) {
+void requireFinite(std::span<const float> heads) {
     if (!std::all_of(heads.begin(), heads.end(), [](float x) { return std::isfinite(x); })) {
         throw Error("The model produced activations that are not finite.",
                     "Use float32, and check that the weights are not damaged.");
-    }
-    const std::int64_t width = activations.shape[2];
-    for (std::int64_t head = 0; head < activations.shape[0]; ++head) {
-        std::copy_n(&heads[head * width], width, &activations.row(head)[text * width]);
     }
 }
 
@@ -53,7 +48,14 @@ struct QueuedText {
 Array capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts,
                     const std::string& stage, const Progress& progress) {
     const HeadGrid& grid = decoder.spec().grid;
-    Array activations = Array::zeros({grid.count(), std::ssize(texts), grid.width});
+    Activations activations = Array::zeros({grid.count(), std::ssize(texts), grid.width});
+    capturePooled(decoder, texts, activations, stage, progress);
+    return std::move(activations).whole();
+}
+
+void capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts,
+                   Activations& activations, const std::string& stage, const Progress& progress) {
+    const HeadGrid& grid = decoder.spec().grid;
     // In this order, texts that start alike follow each other.
     std::vector<std::int64_t> order(texts.size());
     std::iota(order.begin(), order.end(), 0);
@@ -93,12 +95,12 @@ Array capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts
             for (float& value : mean) {
                 value /= static_cast<float>(text.read.size());
             }
-            storeRow(mean, order[done++], activations);
+            requireFinite(mean);
+            activations.setRow(order[done++], mean);
             tree.release(queued.slots.back());
         }
         held = std::move(last);
     }
-    return activations;
 }
 
 Array captureLastTokens(const Decoder& decoder, const std::vector<TokenIds>& texts,

@@ -2,6 +2,7 @@
 
 #include "core/base/array.h"
 #include "core/base/progress.h"
+#include "core/model/activations.h"
 #include "core/model/decoder.h"
 
 #include <string>
@@ -20,6 +21,9 @@ struct PooledText {
 /// together, the way probes read them. A prefix that texts share is computed once.
 Array capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts,
                     const std::string& stage, const Progress& progress);
+/// The same, into activations of that shape, which may lie on disk.
+void capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts,
+                   Activations& activations, const std::string& stage, const Progress& progress);
 /// The same, with each text read at its last token alone.
 Array captureLastTokens(const Decoder& decoder, const std::vector<TokenIds>& texts,
                         const std::string& stage, const Progress& progress);

@@ -5,11 +5,11 @@
 
 namespace headway {
 
-/// The type of the matrices and their products. Everything between the products is float32.
-/// Int16 is for processors with AVX2 and no bfloat16: see packed_product.h.
-enum class Precision { Float32, BFloat16, Int16 };
+/// The type of the matrices. Everything between their products is float32. The whole types are for
+/// processors alone, and Int8 cannot be trained: docs/models.md describes them.
+enum class Precision { Float32, BFloat16, Int16, Int8 };
 constexpr auto enumNames(Precision /*tag*/) {
-    return std::array{"float32", "bfloat16", "int16"};
+    return std::array{"float32", "bfloat16", "int16", "int8"};
 }
 
 /// Where and how a model runs.
@@ -24,7 +24,8 @@ struct Compute {
 /// Sets the thread count for work started from the calling thread, and returns the count in force.
 int useThreads(int threads);
 
-/// The precision in which this device trains fastest.
+/// The precision in which this device runs and trains fastest, which the window starts on. It is
+/// never Int8.
 Precision fastestPrecision(const std::string& device);
 
 } // namespace headway

@@ -118,15 +118,17 @@ Array meanStates(const Encoder& encoder, const std::vector<TokenIds>& texts,
 Array meanHeads(const Encoder& encoder, const std::vector<TokenIds>& texts,
                 const std::string& stage, const Progress& progress) {
     const HeadGrid& grid = encoder.spec().grid;
-    Array means = Array::zeros({grid.count(), std::ssize(texts), grid.width});
+    Activations means = Array::zeros({grid.count(), std::ssize(texts), grid.width});
+    meanHeads(encoder, texts, means, stage, progress);
+    return std::move(means).whole();
+}
+
+void meanHeads(const Encoder& encoder, const std::vector<TokenIds>& texts, Activations& means,
+               const std::string& stage, const Progress& progress) {
     readMeans(encoder, texts, {.heads = true}, &EncoderResult::heads, stage, progress,
               [&](std::size_t text, const std::vector<float>& mean) {
-                  for (std::int64_t head = 0; head < grid.count(); ++head) {
-                      std::copy_n(&mean[head * grid.width], grid.width,
-                                  &means.row(head)[text * grid.width]);
-                  }
+                  means.setRow(static_cast<std::int64_t>(text), mean);
               });
-    return means;
 }
 
 } // namespace headway

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/activations.h"
 #include "core/model/encoder.h"
 
 // Reading many texts with an encoder. Equal texts are computed once, and no result depends on the
@@ -27,5 +28,8 @@ Array meanStates(const Encoder& encoder, const std::vector<TokenIds>& texts,
 /// [L·H, N, d]: the same mean of every head's activation, laid out as probes read it.
 Array meanHeads(const Encoder& encoder, const std::vector<TokenIds>& texts,
                 const std::string& stage, const Progress& progress);
+/// The same, into activations of that shape, which may lie on disk.
+void meanHeads(const Encoder& encoder, const std::vector<TokenIds>& texts, Activations& means,
+               const std::string& stage, const Progress& progress);
 
 } // namespace headway

@@ -10,7 +10,7 @@
 
 namespace headway {
 
-Array jointProbeWeights(const Array& activations, const Dataset& data, const Rows& rows,
+Array jointProbeWeights(const Activations& activations, const Dataset& data, const Rows& rows,
                         const Progress& progress) {
     constexpr std::int64_t mostRows = 3000;
     constexpr std::int64_t headsPerBlock = 8;
@@ -19,10 +19,9 @@ Array jointProbeWeights(const Array& activations, const Dataset& data, const Row
     for (std::int64_t i = 0; i < count; ++i) {
         used.push_back(rows[i * std::ssize(rows) / count]);
     }
-    const std::int64_t heads = activations.shape[0];
+    const std::int64_t heads = activations.shape()[0];
     const auto centred = [&](std::int64_t first) { // [heads, n, d]
-        const at::Tensor x = viewOf(activations)
-                                 .slice(0, first, first + headsPerBlock)
+        const at::Tensor x = viewOf(activations.heads(first, headsPerBlock))
                                  .index_select(1, indexTensor(used))
                                  .to(at::kDouble);
         return x.sub_(x.mean(1, true));
@@ -43,7 +42,7 @@ Array jointProbeWeights(const Array& activations, const Dataset& data, const Row
     const at::Tensor residuals =
         labels.sub(fitLogistic(factor, labels).margins(factor)[0].sigmoid());
 
-    Array weights{{heads, activations.shape[2]}, {}};
+    Array weights{{heads, activations.shape()[2]}, {}};
     for (std::int64_t first = 0; first < heads; first += headsPerBlock) {
         const Array block = toArray(residuals.matmul(centred(first)));
         weights.values.insert(weights.values.end(), block.values.begin(), block.values.end());

@@ -50,13 +50,14 @@ struct HeadBlock {
     at::Tensor only(const Rows& rows) const { return all.index_select(1, indexTensor(rows)); }
 };
 
-void forEachBlock(const Array& activations, const Progress& progress,
+void forEachBlock(const Activations& activations, const Progress& progress,
                   const std::function<void(const HeadBlock&)>& work) {
-    const std::int64_t heads = activations.shape[0];
-    const std::int64_t size = std::max<std::int64_t>(2, valuesPerBlock / activations.rowSize());
+    const std::int64_t heads = activations.shape()[0];
+    const std::int64_t size =
+        std::max<std::int64_t>(2, valuesPerBlock * heads / elementCount(activations.shape()));
     for (std::int64_t first = 0; first < heads; first += size) {
         progress.step({"Fitting probes", first, heads});
-        work({first, viewOf(activations).slice(0, first, first + size).to(at::kDouble)});
+        work({first, viewOf(activations.heads(first, size)).to(at::kDouble)});
     }
 }
 
@@ -84,16 +85,28 @@ LinearProbes fitBlock(const HeadBlock& block, const Dataset& data, const std::ve
 
 } // namespace
 
-ProbeFit fitProbes(const Array& activations, const HeadGrid& grid, const Dataset& data,
+Shape projectionsShape(const HeadGrid& grid, const std::vector<Split>& split) {
+    return {grid.count(), storedAxes, std::ssize(rowsIn(split, {Split::Select, Split::Test})), 2};
+}
+
+ProbeFit fitProbes(const Activations& activations, const HeadGrid& grid, const Dataset& data,
                    const std::vector<Split>& split, std::uint64_t seed, const Progress& progress) {
+    Activations projections = Array::zeros(projectionsShape(grid, split));
+    ProbeResult result = fitProbes(activations, grid, data, split, seed, projections, progress);
+    return {std::move(result), std::move(projections).whole()};
+}
+
+ProbeResult fitProbes(const Activations& activations, const HeadGrid& grid, const Dataset& data,
+                      const std::vector<Split>& split, std::uint64_t seed, Activations& projections,
+                      const Progress& progress) {
     const Rows train = rowsIn(split, {Split::Train});
     const Rows select = rowsIn(split, {Split::Select});
     const Rows test = rowsIn(split, {Split::Test});
     const Rows heldOut = rowsIn(split, {Split::Select, Split::Test});
     const Dataset shuffled = withShuffledLabels(data, split, seed);
 
-    ProbeFit fit{{.grid = grid}, Array::zeros({grid.count(), storedAxes, std::ssize(heldOut), 2})};
-    Controls& controls = fit.result.controls;
+    ProbeResult result{.grid = grid};
+    Controls& controls = result.controls;
     const std::vector<float> wordMargins = wordsOnlyMargins(data, train);
     controls = {.majority = majorityRate(data, select),
                 .surface = scoreMargins(wordMargins, data, select),
@@ -101,31 +114,32 @@ ProbeFit fitProbes(const Array& activations, const HeadGrid& grid, const Dataset
                 .testSurface = scoreMargins(wordMargins, data, test)};
 
     forEachBlock(activations, progress, [&](const HeadBlock& block) {
-        const LinearProbes probes = fitBlock(block, data, split, fit.result.heads);
+        const LinearProbes probes = fitBlock(block, data, split, result.heads);
         const at::Tensor x = block.only(train);
         const Array margins = toArray(fitLogistic(x, labelsOf(shuffled, train)).margins(block.all));
         for (std::int64_t i = 0; i < block.all.size(0); ++i) {
             const double accuracy = scoreMargins(margins.row(i), shuffled, select).accuracy;
-            fit.result.heads[block.first + i].shuffledAccuracy = accuracy;
+            result.heads[block.first + i].shuffledAccuracy = accuracy;
             controls.shuffledMax = std::max(controls.shuffledMax, accuracy);
         }
 
         const at::Tensor axes = plotAxes(x, labelsOf(data, train), probes.weights);
         const Array points = toArray(block.only(heldOut).unsqueeze(1).matmul(axes));
-        std::ranges::copy(points.values, fit.projections.row(block.first).begin());
+        projections.setHeads(block.first, points.values);
     });
-    return fit;
+    return result;
 }
 
-ProbeResult fitProbesAlone(const Array& activations, const HeadGrid& grid, const Dataset& data,
-                           const std::vector<Split>& split, const Progress& progress) {
+ProbeResult fitProbesAlone(const Activations& activations, const HeadGrid& grid,
+                           const Dataset& data, const std::vector<Split>& split,
+                           const Progress& progress) {
     ProbeResult result{.grid = grid};
     forEachBlock(activations, progress,
                  [&](const HeadBlock& block) { fitBlock(block, data, split, result.heads); });
     return result;
 }
 
-void refitMassMeans(ProbeResult& probes, const Array& activations, const Dataset& data,
+void refitMassMeans(ProbeResult& probes, const Activations& activations, const Dataset& data,
                     const Rows& rows) {
     forEachBlock(activations, {}, [&](const HeadBlock& block) {
         const Array massMeans = toArray(massMeanDirection(block.only(rows), labelsOf(data, rows)));

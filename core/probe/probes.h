@@ -2,6 +2,7 @@
 
 #include "core/base/array.h"
 #include "core/base/progress.h"
+#include "core/model/activations.h"
 #include "core/model/head.h"
 #include "core/probe/score.h"
 #include "core/probe/split.h"
@@ -66,13 +67,19 @@ struct ProbeFit {
 };
 
 /// Fits a probe, its shuffled control and its plots for every head. `activations` is [L·H, N, d].
-ProbeFit fitProbes(const Array& activations, const HeadGrid& grid, const Dataset& data,
+ProbeFit fitProbes(const Activations& activations, const HeadGrid& grid, const Dataset& data,
                    const std::vector<Split>& split, std::uint64_t seed, const Progress& progress);
+/// The same, with the plots' points set in `projections`, which may lie on disk.
+ProbeResult fitProbes(const Activations& activations, const HeadGrid& grid, const Dataset& data,
+                      const std::vector<Split>& split, std::uint64_t seed, Activations& projections,
+                      const Progress& progress);
+Shape projectionsShape(const HeadGrid& grid, const std::vector<Split>& split);
 /// The same with no controls and no plots, as a fold needs it.
-ProbeResult fitProbesAlone(const Array& activations, const HeadGrid& grid, const Dataset& data,
-                           const std::vector<Split>& split, const Progress& progress);
+ProbeResult fitProbesAlone(const Activations& activations, const HeadGrid& grid,
+                           const Dataset& data, const std::vector<Split>& split,
+                           const Progress& progress);
 /// Takes the mass means from `rows` instead.
-void refitMassMeans(ProbeResult& probes, const Array& activations, const Dataset& data,
+void refitMassMeans(ProbeResult& probes, const Activations& activations, const Dataset& data,
                     const Rows& rows);
 
 } // namespace headway

@@ -83,10 +83,10 @@ at::Tensor search(const at::Tensor& x, const at::Tensor& starts) {
 
 } // namespace
 
-Array ccsDirections(const Array& activations, const Dataset& data, const Rows& rows,
+Array ccsDirections(const Activations& activations, const Dataset& data, const Rows& rows,
                     std::uint64_t seed, const Progress& progress) {
-    const std::int64_t heads = activations.shape[0];
-    const std::int64_t width = activations.shape[2];
+    const std::int64_t heads = activations.shape()[0];
+    const std::int64_t width = activations.shape()[2];
     Random random(seed, "ccs");
     const Pairs pairs = drawPairs(data, rows, random);
     Array starts = Array::zeros({restarts, width + 1});
@@ -95,7 +95,8 @@ Array ccsDirections(const Array& activations, const Dataset& data, const Rows& r
     Array theta{{heads, width}, {}};
     for (std::int64_t first = 0; first < heads; first += headsPerBlock) {
         progress.step({"Searching for CCS directions", first, heads});
-        const at::Tensor all = viewOf(activations).slice(0, first, first + headsPerBlock);
+        const Array values = activations.heads(first, headsPerBlock);
+        const at::Tensor all = viewOf(values);
         const at::Tensor a = all.index_select(1, indexTensor(pairs.first));
         const at::Tensor b = all.index_select(1, indexTensor(pairs.second));
         // Each side is centred, as in the paper. One scale for each head changes no direction.

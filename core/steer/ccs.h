@@ -2,6 +2,7 @@
 
 #include "core/base/array.h"
 #include "core/base/progress.h"
+#include "core/model/activations.h"
 #include "core/probe/split.h"
 
 namespace headway {
@@ -11,7 +12,7 @@ namespace headway {
 /// order, so labels only give the result its sign. Returns [L·H, d], of unit length or zero.
 ///
 /// Throws InputError if fewer than two groups have both labels.
-Array ccsDirections(const Array& activations, const Dataset& data, const Rows& rows,
+Array ccsDirections(const Activations& activations, const Dataset& data, const Rows& rows,
                     std::uint64_t seed, const Progress& progress);
 
 } // namespace headway

@@ -42,14 +42,16 @@ Array unitDirections(DirectionKind kind, const ProbeResult& probes, std::uint64_
     return theta;
 }
 
-std::vector<double> spreadAlong(const Array& theta, const Array& activations, const Rows& rows) {
+std::vector<double> spreadAlong(const Array& theta, const Activations& activations,
+                                const Rows& rows) {
     const std::int64_t width = theta.shape[1];
     const auto count = static_cast<double>(rows.size());
     std::vector<double> sigma;
     std::vector<double> along(rows.size());
     for (std::int64_t head = 0; head < theta.shape[0]; ++head) {
+        const Array values = activations.heads(head, 1);
         std::transform(rows.begin(), rows.end(), along.begin(), [&](std::int64_t row) {
-            return dot(theta.row(head), activations.row(head).subspan(row * width, width));
+            return dot(theta.row(head), values.row(0).subspan(row * width, width));
         });
         const double mean = std::accumulate(along.begin(), along.end(), 0.0) / count;
         double squares = 0;

@@ -36,7 +36,8 @@ struct Directions {
 Array unitDirections(DirectionKind kind, const ProbeResult& probes, std::uint64_t seed);
 
 /// σ for each head, over `rows` of `activations` [L·H, N, d].
-std::vector<double> spreadAlong(const Array& theta, const Array& activations, const Rows& rows);
+std::vector<double> spreadAlong(const Array& theta, const Activations& activations,
+                                const Rows& rows);
 
 /// A seeded sample of train and select texts, each followed by one of those splits' questions.
 std::vector<std::string> nextQuestionTexts(const Dataset& data, const std::vector<Split>& split,

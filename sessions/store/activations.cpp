@@ -39,38 +39,62 @@ std::string pooledActivationsKey(const std::string& modelFingerprint, Precision 
     return key.hex();
 }
 
-void storeActivations(Database& database, const std::string& key, const Array& activations) {
-    const std::span<const float> values = activations.values;
+void storeActivations(Database& database, const std::string& key, const Activations& activations) {
     Transaction transaction(database);
     SQLite::Statement insert(database, "REPLACE INTO activations VALUES (?, ?, ?)");
-    for (std::size_t start = 0; start < values.size(); start += floatsPerChunk) {
-        execute(insert, key, start / floatsPerChunk,
-                values.subspan(start, std::min(floatsPerChunk, values.size() - start)));
+    const std::int64_t heads = activations.shape().front();
+    std::vector<float> pending;
+    std::int64_t chunk = 0;
+    for (std::int64_t head = 0; head < heads; ++head) {
+        const Array values = activations.heads(head, 1);
+        pending.insert(pending.end(), values.values.begin(), values.values.end());
+        std::span<const float> rest = pending;
+        while (rest.size() >= floatsPerChunk || (head + 1 == heads && !rest.empty())) {
+            const std::size_t count = std::min(floatsPerChunk, rest.size());
+            execute(insert, key, chunk++, rest.first(count));
+            rest = rest.subspan(count);
+        }
+        pending.erase(pending.begin(), pending.end() - std::ssize(rest));
     }
     transaction.commit();
 }
 
-std::optional<Array> loadActivations(Database& database, const std::string& key,
-                                     const Shape& shape) {
-    Array activations{shape, {}};
-    const auto total = static_cast<std::size_t>(elementCount(shape));
+bool hasActivations(Database& database, const std::string& key) {
+    return query(database, "SELECT 1 FROM activations WHERE key = ? LIMIT 1", key).executeStep();
+}
+
+bool loadActivations(Database& database, const std::string& key, Activations& activations) {
+    const std::int64_t heads = activations.shape().front();
+    std::int64_t missing = elementCount(activations.shape());
+    const std::int64_t headSize = missing / heads;
+    std::vector<float> pending;
+    std::int64_t head = 0;
     SQLite::Statement row =
         query(database, "SELECT data FROM activations WHERE key = ? ORDER BY chunk", key);
     while (row.executeStep()) {
         const SQLite::Column blob = row.getColumn(0);
-        const std::size_t start = activations.values.size();
-        const std::size_t count = std::min(floatsPerChunk, total - start);
+        const std::int64_t count = std::min<std::int64_t>(floatsPerChunk, missing);
         if (count == 0 || static_cast<std::size_t>(blob.getBytes()) != count * sizeof(float)) {
-            return std::nullopt;
+            return false;
         }
-        activations.values.reserve(total);
-        activations.values.resize(start + count);
-        std::memcpy(&activations.values[start], blob.getBlob(), count * sizeof(float));
+        missing -= count;
+        pending.resize(pending.size() + count);
+        std::memcpy(&pending[pending.size() - count], blob.getBlob(), count * sizeof(float));
+        const std::int64_t complete = std::ssize(pending) / headSize;
+        activations.setHeads(head, std::span(pending).first(complete * headSize));
+        pending.erase(pending.begin(), pending.begin() + complete * headSize);
+        head += complete;
     }
-    if (activations.values.size() != total) {
+    return missing == 0;
+}
+
+std::optional<Array> loadActivations(Database& database, const std::string& key,
+                                     const Shape& shape) {
+    Activations activations = Array::zeros(shape);
+    if (!loadActivations(database, key, activations)) {
         return std::nullopt;
     }
-    return activations;
+    return std::move(activations).whole();
 }
 
 std::int64_t dropActivations(Database& database) {

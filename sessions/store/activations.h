@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/array.h"
+#include "core/model/activations.h"
 #include "core/model/compute.h"
 #include "sessions/store/session_file.h"
 
@@ -19,8 +19,12 @@ std::string activationsKey(const std::string& modelFingerprint, Precision precis
 std::string pooledActivationsKey(const std::string& modelFingerprint, Precision precision,
                                  const std::vector<PooledText>& texts);
 
-void storeActivations(Database& database, const std::string& key, const Array& activations);
-/// Nothing unless all of them are there.
+void storeActivations(Database& database, const std::string& key, const Activations& activations);
+/// Whether any are stored under the key.
+bool hasActivations(Database& database, const std::string& key);
+/// Fills `activations`, and returns whether all of them were there.
+bool loadActivations(Database& database, const std::string& key, Activations& activations);
+/// The same in memory.
 std::optional<Array> loadActivations(Database& database, const std::string& key,
                                      const Shape& shape);
 /// Returns the bytes freed.

@@ -19,7 +19,8 @@ Score readScore(const SQLite::Statement& row, const char* accuracy, const char* 
 
 } // namespace
 
-void storeProbeRun(Database& database, RunId id, const ProbeRun& run, const Array& projections) {
+void storeProbeRun(Database& database, RunId id, const ProbeRun& run,
+                   const Activations& projections) {
     const HeadGrid& grid = run.result.grid;
     const Controls& controls = run.result.controls;
     execute(database,
@@ -44,7 +45,7 @@ void storeProbeRun(Database& database, RunId id, const ProbeRun& run, const Arra
         execute(probe, id, layer, head, fit.select.accuracy, fit.select.low, fit.select.high,
                 fit.test.accuracy, fit.test.low, fit.test.high, fit.shuffledAccuracy, fit.bias,
                 fit.weight, fit.massMean);
-        execute(points, id, layer, head, projections.row(index));
+        execute(points, id, layer, head, projections.heads(index, 1).values);
     }
 }
 

@@ -8,7 +8,8 @@
 
 namespace headway {
 
-void storeProbeRun(Database& database, RunId id, const ProbeRun& run, const Array& projections);
+void storeProbeRun(Database& database, RunId id, const ProbeRun& run,
+                   const Activations& projections);
 std::optional<RunId> latestProbeRun(Database& database);
 /// Throws InputError if the session has no such finished probe run.
 ProbeRun loadProbeRun(Database& database, RunId id);
