@@ -121,12 +121,12 @@ struct MabelTrainer::State {
     }
 
     /// The mean over all the picked tokens.
-    double differentiateMasked(const MabelBatch& batch, const Pause& pause) const {
+    at::Tensor differentiateMasked(const MabelBatch& batch, const Pause& pause) const {
         double picked = 0;
         for (const TrainingText& text : batch.masked) {
             picked += static_cast<double>(text.targets.size());
         }
-        double mean = 0;
+        at::Tensor mean = at::zeros({}, at::device(encoder.weights().device));
         for (const Pass& pass : splitIntoPasses(batch.masked, encoder.passTokens())) {
             const at::Tensor targets = indexTensor(pass.targets, encoder.weights().device);
             const at::Tensor part = encoder.weights()
@@ -135,7 +135,7 @@ struct MabelTrainer::State {
                                         .gather(1, targets.unsqueeze(1))
                                         .sum()
                                         .div(-picked);
-            mean += part.item<double>();
+            mean.add_(part.detach());
             part.mul(recipe.lambda).backward();
         }
         return mean;
@@ -165,17 +165,18 @@ StepLosses MabelTrainer::differentiate(const MabelBatch& batch, const Pause& pau
     const c10::AutoGradMode tracked(true);
     const MabelRecipe& recipe = m_state->recipe;
     m_state->encoder.optimiser().forgetGradients();
+    const SentenceLosses sentences = recipe.contrastive || recipe.alignment
+                                         ? m_state->differentiateSentences(batch, pause)
+                                         : SentenceLosses();
+    const at::Tensor masked = recipe.mlm && !batch.masked.empty()
+                                  ? m_state->differentiateMasked(batch, pause)
+                                  : at::Tensor();
+    // Only now, since reading a number makes a GPU finish all that is queued.
     StepLosses losses;
-    if (recipe.contrastive || recipe.alignment) {
-        const SentenceLosses sentences = m_state->differentiateSentences(batch, pause);
-        losses.contrastive = valueOf(sentences.contrastive);
-        losses.alignment = valueOf(sentences.alignment);
-        losses.total = sentences.weighted.item<double>();
-    }
-    if (recipe.mlm && !batch.masked.empty()) {
-        losses.mlm = m_state->differentiateMasked(batch, pause);
-        losses.total += recipe.lambda * *losses.mlm;
-    }
+    losses.contrastive = valueOf(sentences.contrastive);
+    losses.alignment = valueOf(sentences.alignment);
+    losses.mlm = valueOf(masked);
+    losses.total = valueOf(sentences.weighted).value_or(0) + recipe.lambda * losses.mlm.value_or(0);
     return losses;
 }
 

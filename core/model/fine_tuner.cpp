@@ -25,7 +25,7 @@ FineTuner::FineTuner(const LanguageModel& model, const Progress& progress) : m_m
     const ModelSpec& spec = model.decoder.spec();
     const ModelFiles files = ModelFiles::open(model.choice.name, model.choice.revision, progress);
     Checkpoint checkpoint(files.fetchWeights(progress), spec.names.prefix);
-    const Placement placement{placementFor(model.choice.compute).device, at::kFloat, true};
+    const Placement placement{placementFor(model.choice.compute).device, Precision::Float32, true};
     const auto weights = std::make_shared<Decoder::Weights>(spec, checkpoint, placement, progress);
     if (checkpoint.fingerprint() != model.decoder.weightsFingerprint()) {
         throw InputError(
@@ -59,11 +59,11 @@ double FineTuner::step(const std::vector<Continuation>& texts, double learningRa
         m_state->weights->run(m_model.decoder.spec(), tree.cache(), tree.queue())
             .logProbabilities.mean()
             .neg();
+    loss.backward();
     const auto value = loss.item<double>();
     if (!std::isfinite(value)) {
         throw Error("The loss of fine-tuning is not finite.", "Lower the learning rate.");
     }
-    loss.backward();
     if (!std::isfinite(m_state->optimiser.step(learningRate))) {
         throw Error("The gradient of fine-tuning is not finite.", "Lower the learning rate.");
     }

@@ -109,7 +109,7 @@ double TaskTrainer::differentiate(std::int64_t step, const std::function<void()>
     std::ranges::transform(batch, lengths.begin(),
                            [&](auto row) { return std::ssize(train.examples[row].ids); });
 
-    double mean = 0;
+    at::Tensor mean = train.targets.new_zeros({}, at::kFloat);
     for (std::vector<std::int64_t>& places : passesByLength(lengths, state.encoder.passTokens())) {
         std::vector<std::uint64_t> keys;
         keys.reserve(places.size());
@@ -127,10 +127,10 @@ double TaskTrainer::differentiate(std::int64_t step, const std::function<void()>
         const at::Tensor part =
             summedLoss(state.head.logits(spans, keys), train.targets.index_select(0, index))
                 .div(std::ssize(batch));
-        mean += part.item<double>();
+        mean.add_(part.detach());
         part.backward();
     }
-    return mean;
+    return mean.item<double>();
 }
 
 double TaskTrainer::selectScore(const Progress& progress) const {
