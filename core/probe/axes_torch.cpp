@@ -30,17 +30,22 @@ at::Tensor massMeanDirection(const at::Tensor& x, const at::Tensor& labels) {
     return labels.div(labels.sum()).sub(others.div(others.sum())).matmul(x);
 }
 
-at::Tensor plotAxes(const at::Tensor& x, const at::Tensor& labels, const at::Tensor& probeWeights) {
-    const at::Tensor probe = unit(probeWeights);
-    const at::Tensor secondProbe = unit(fitLogistic(projectOut(x, probe), labels).weights);
-
+at::Tensor scatterOf(const at::Tensor& x) {
     const at::Tensor centred = x.sub(x.mean(1, /*keepdim=*/true));
-    const at::Tensor covariance = centred.mT().bmm(centred);
-    const at::Tensor components = principalComponents(covariance);
+    return centred.mT().bmm(centred);
+}
 
+at::Tensor plotAxes(const at::Tensor& x, const at::Tensor& scatter, const at::Tensor& labels,
+                    const at::Tensor& probeWeights) {
+    const auto scatterWithout = [&](const at::Tensor& direction) {
+        return projectOut(projectOut(scatter, direction).mT(), direction);
+    };
+    const at::Tensor probe = unit(probeWeights);
+    const at::Tensor secondProbe =
+        unit(fitLogistic(projectOut(x, probe), labels, scatterWithout(probe)).weights);
+    const at::Tensor components = principalComponents(scatter);
     const at::Tensor massMean = unit(massMeanDirection(x, labels));
-    const at::Tensor rest =
-        principalComponents(projectOut(projectOut(covariance, massMean).mT(), massMean));
+    const at::Tensor rest = principalComponents(scatterWithout(massMean));
 
     const std::int64_t second = std::min<std::int64_t>(1, x.size(2) - 1);
     const at::Tensor axes =

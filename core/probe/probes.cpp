@@ -1,19 +1,25 @@
 #include "core/probe/probes.h"
 
+#include "core/base/memory.h"
 #include "core/base/random.h"
 #include "core/model/tensors_torch.h"
 #include "core/probe/axes_torch.h"
 #include "core/probe/logistic_torch.h"
 #include "core/probe/words_only.h"
 
+#include <ATen/Parallel.h>
+
 #include <algorithm>
+#include <atomic>
 
 namespace headway {
 namespace {
 
-/// Heads are solved together in blocks of about this many activations. That bounds the memory of
-/// the float64 copies, keeps them in the processor's cache, and lets the job yield.
-constexpr std::int64_t valuesPerBlock = 1'500'000;
+/// One thread solves a block of heads with about this many activations, whose float64 copies stay
+/// in its cache.
+constexpr std::int64_t valuesPerBlock = 300'000;
+/// What those copies take for each activation.
+constexpr std::int64_t bytesPerValue = 48;
 
 /// Labels move within a split, so each split keeps its balance and none reaches another.
 Dataset withShuffledLabels(const Dataset& data, const std::vector<Split>& split,
@@ -50,35 +56,47 @@ struct HeadBlock {
     at::Tensor only(const Rows& rows) const { return all.index_select(1, indexTensor(rows)); }
 };
 
+/// `work` is called on several threads at once.
 void forEachBlock(const Activations& activations, const Progress& progress,
                   const std::function<void(const HeadBlock&)>& work) {
     const std::int64_t heads = activations.shape()[0];
-    const std::int64_t size =
-        std::max<std::int64_t>(2, valuesPerBlock * heads / elementCount(activations.shape()));
-    for (std::int64_t first = 0; first < heads; first += size) {
-        progress.step({"Fitting probes", first, heads});
-        work({first, viewOf(activations.heads(first, size)).to(at::kDouble)});
+    const std::int64_t headValues = elementCount(activations.shape()) / heads;
+    const std::int64_t size = std::max<std::int64_t>(1, valuesPerBlock / headValues);
+    const std::int64_t workers = std::clamp<std::int64_t>(
+        availableMemory() / (size * headValues * bytesPerValue), 1, at::get_num_threads());
+    // Between two reports, each worker takes a few blocks, or one that is large.
+    const std::int64_t stride = workers * size * (headValues > 4 * valuesPerBlock ? 1 : 4);
+    for (std::int64_t start = 0; start < heads; start += stride) {
+        progress.step({"Fitting probes", start, heads});
+        const std::int64_t end = std::min(start + stride, heads);
+        std::atomic<std::int64_t> next = start;
+        at::parallel_for(0, workers, 1, [&](std::int64_t /*begin*/, std::int64_t /*end*/) {
+            for (std::int64_t first = next.fetch_add(size); first < end;
+                 first = next.fetch_add(size)) {
+                work({first, viewOf(activations.heads(first, size)).to(at::kDouble)});
+            }
+        });
     }
 }
 
-/// Fits the block's probes and mass means, and adds them to `heads`.
-LinearProbes fitBlock(const HeadBlock& block, const Dataset& data, const std::vector<Split>& split,
+/// Sets the block's probes and mass means among `heads`. `x` is its training rows.
+LinearProbes fitBlock(const HeadBlock& block, const at::Tensor& x, const at::Tensor& scatter,
+                      const Dataset& data, const std::vector<Split>& split,
                       std::vector<HeadProbe>& heads) {
-    const Rows train = rowsIn(split, {Split::Train});
     const Rows select = rowsIn(split, {Split::Select});
     const Rows test = rowsIn(split, {Split::Test});
     const Rows development = rowsIn(split, {Split::Train, Split::Select});
-    LinearProbes probes = fitLogistic(block.only(train), labelsOf(data, train));
+    LinearProbes probes = fitLogistic(x, labelsOf(data, rowsIn(split, {Split::Train})), scatter);
     const Array margins = toArray(probes.margins(block.all));
     const Array weights = toArray(probes.weights);
     const Array massMeans =
         toArray(massMeanDirection(block.only(development), labelsOf(data, development)));
     for (std::int64_t i = 0; i < block.all.size(0); ++i) {
-        heads.push_back({.select = scoreMargins(margins.row(i), data, select),
-                         .test = scoreMargins(margins.row(i), data, test),
-                         .weight = copyOf(weights.row(i)),
-                         .bias = probes.biases[i].item<double>(),
-                         .massMean = copyOf(massMeans.row(i))});
+        heads[block.first + i] = {.select = scoreMargins(margins.row(i), data, select),
+                                  .test = scoreMargins(margins.row(i), data, test),
+                                  .weight = copyOf(weights.row(i)),
+                                  .bias = probes.biases[i].item<double>(),
+                                  .massMean = copyOf(massMeans.row(i))};
     }
     return probes;
 }
@@ -113,29 +131,38 @@ ProbeResult fitProbes(const Activations& activations, const HeadGrid& grid, cons
                 .testMajority = majorityRate(data, test),
                 .testSurface = scoreMargins(wordMargins, data, test)};
 
+    result.heads.resize(activations.shape()[0]);
     forEachBlock(activations, progress, [&](const HeadBlock& block) {
-        const LinearProbes probes = fitBlock(block, data, split, result.heads);
         const at::Tensor x = block.only(train);
-        const Array margins = toArray(fitLogistic(x, labelsOf(shuffled, train)).margins(block.all));
+        const at::Tensor scatter = scatterOf(x);
+        const LinearProbes probes = fitBlock(block, x, scatter, data, split, result.heads);
+        const Array margins =
+            toArray(fitLogistic(x, labelsOf(shuffled, train), scatter).margins(block.all));
         for (std::int64_t i = 0; i < block.all.size(0); ++i) {
-            const double accuracy = scoreMargins(margins.row(i), shuffled, select).accuracy;
-            result.heads[block.first + i].shuffledAccuracy = accuracy;
-            controls.shuffledMax = std::max(controls.shuffledMax, accuracy);
+            result.heads[block.first + i].shuffledAccuracy =
+                scoreMargins(margins.row(i), shuffled, select).accuracy;
         }
 
-        const at::Tensor axes = plotAxes(x, labelsOf(data, train), probes.weights);
+        const at::Tensor axes = plotAxes(x, scatter, labelsOf(data, train), probes.weights);
         const Array points = toArray(block.only(heldOut).unsqueeze(1).matmul(axes));
         projections.setHeads(block.first, points.values);
     });
+    for (const HeadProbe& head : result.heads) {
+        controls.shuffledMax = std::max(controls.shuffledMax, head.shuffledAccuracy);
+    }
     return result;
 }
 
 ProbeResult fitProbesAlone(const Activations& activations, const HeadGrid& grid,
                            const Dataset& data, const std::vector<Split>& split,
                            const Progress& progress) {
+    const Rows train = rowsIn(split, {Split::Train});
     ProbeResult result{.grid = grid};
-    forEachBlock(activations, progress,
-                 [&](const HeadBlock& block) { fitBlock(block, data, split, result.heads); });
+    result.heads.resize(activations.shape()[0]);
+    forEachBlock(activations, progress, [&](const HeadBlock& block) {
+        const at::Tensor x = block.only(train);
+        fitBlock(block, x, scatterOf(x), data, split, result.heads);
+    });
     return result;
 }
 
