@@ -8,6 +8,7 @@ add_subdirectory(judge)
 headway_library(headway_core
     FOLDERS model probe steer debias tune bias downstream embed eval export
     PUBLIC headway_base headway_text headway_hub headway_data headway_judge
-    PRIVATE LibTorch::LibTorch PkgConfig::Utf8proc)
+    PRIVATE LibTorch::LibTorch PkgConfig::Utf8proc ${Highway_LINK_LIBRARIES})
+target_include_directories(headway_core SYSTEM PRIVATE ${Highway_INCLUDE_DIRS})
 headway_embed(headway_core embeddingWords resources/embeddings/words.json)
 headway_embed(headway_core embeddingVocabulary resources/embeddings/vocabulary.txt)

@@ -24,7 +24,7 @@ function(headway_test name)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 1800)
 endfunction()
 
-headway_test(core FOLDERS core LINK Qt6::Network)
+headway_test(core FOLDERS core LINK Qt6::Network ${Highway_LINK_LIBRARIES})
 headway_test(sessions FOLDERS sessions app/cli LINK headway_sessions SQLiteCpp)
 add_dependencies(sessions_tests programs)
 headway_test(window FOLDERS app/gui MAIN app/gui/main.cpp LINK headway_gui SQLiteCpp)

@@ -18,7 +18,8 @@
 namespace headway {
 
 struct KvCache::Store {
-    at::Tensor tensor; ///< [L, capacity, 2 (keys, values), key-value heads, d]
+    /// [L, capacity, 2 (keys, values), key-value heads, d]. In memory a head's slots lie together.
+    at::Tensor tensor;
 };
 
 namespace {
@@ -30,9 +31,10 @@ void reserve(at::Tensor& store, const ModelSpec& spec, std::int64_t extent, at::
     if (capacity >= extent) {
         return;
     }
-    const at::Tensor larger = at::zeros({spec.grid.layers, std::max(extent, capacity * 3 / 2) + 64,
-                                         2, spec.keyValueHeads, spec.grid.width},
-                                        at::device(device).dtype(at::kFloat));
+    const at::Tensor larger = at::zeros({spec.grid.layers, 2, spec.keyValueHeads,
+                                         std::max(extent, capacity * 3 / 2) + 64, spec.grid.width},
+                                        at::device(device).dtype(at::kFloat))
+                                  .permute({0, 3, 1, 2, 4});
     if (capacity > 0) {
         larger.narrow(1, 0, capacity).copy_(store);
     }
@@ -64,20 +66,17 @@ Reach::Reach(const KvCache& cache, const std::vector<std::int64_t>& slots, int w
     }
     if (fast) {
         separateCommon(cache);
+        return;
     }
-    // Matrix products are several times faster per pair of tokens, but visit every pair.
     const auto count = std::ssize(slots);
-    if (!fast ||
-        (!common.defined() && count >= 32 && 4 * std::ssize(paths) > count * cache.extent())) {
-        mask = at::zeros({count, cache.extent()}, at::kBool);
-        auto cells = mask.accessor<bool, 2>();
-        for (std::int64_t i = 0; i < count; ++i) {
-            for (std::int64_t t = starts[i]; t < starts[i + 1]; ++t) {
-                cells[i][paths[t]] = true;
-            }
+    mask = at::zeros({count, cache.extent()}, at::kBool);
+    auto cells = mask.accessor<bool, 2>();
+    for (std::int64_t i = 0; i < count; ++i) {
+        for (std::int64_t t = starts[i]; t < starts[i + 1]; ++t) {
+            cells[i][paths[t]] = true;
         }
-        mask = mask.to(device);
     }
+    mask = mask.to(device);
 }
 
 void Reach::separateCommon(const KvCache& cache) {
@@ -103,8 +102,7 @@ void Reach::separateCommon(const KvCache& cache) {
             --end;
         }
     }
-    // Long paths beside the common run are better served by the mask.
-    if (end - first < shortestRun || std::ssize(paths) > count * (end - first + 128)) {
+    if (end - first < shortestRun) {
         return;
     }
     common = indexTensor(std::vector<std::int64_t>(below(0, end), below(0, first)));
@@ -161,6 +159,13 @@ int TreeAttention::windowOf(int layer) const {
 at::Tensor TreeAttention::operator()(int layer, const at::Tensor& parts) const {
     const int heads = m_spec.grid.heads;
     const int keyValueHeads = m_spec.keyValueHeads;
+    const float scale = m_spec.attentionScale[layer];
+    const Reach& reach = m_reaches.at(windowOf(layer));
+    if (!reach.mask.defined()) {
+        const at::Tensor store = m_store[layer];
+        turnAndStore(parts, store);
+        return alongPaths(parts, store, reach, scale);
+    }
     if (m_cosines.defined()) {
         // (x₁, x₂) → (x₁·cos − x₂·sin, x₂·cos + x₁·sin), over the two halves of what turns.
         const std::int64_t turning = m_cosines.size(2);
@@ -173,12 +178,35 @@ at::Tensor TreeAttention::operator()(int layer, const at::Tensor& parts) const {
     if (m_store.defined()) {
         store = m_store[layer].index_copy_(0, m_slots, store);
     }
+    return underMask(parts.narrow(1, 0, heads), store, reach, scale);
+}
 
-    const at::Tensor queries = parts.narrow(1, 0, heads);
-    const float scale = m_spec.attentionScale[layer];
-    const Reach& reach = m_reaches.at(windowOf(layer));
-    return reach.mask.defined() ? underMask(queries, store, reach, scale)
-                                : alongPaths(queries, store, reach, scale);
+void TreeAttention::turnAndStore(const at::Tensor& parts, const at::Tensor& store) const {
+    constexpr std::int64_t tokensWorthAThread = 16;
+    const int heads = m_spec.grid.heads;
+    const int keyValueHeads = m_spec.keyValueHeads;
+    const int width = m_spec.grid.width;
+    const int turning = m_cosines.defined() ? static_cast<int>(m_cosines.size(2)) : 0;
+    const float* cosines = turning > 0 ? m_cosines.const_data_ptr<float>() : nullptr;
+    const float* sines = turning > 0 ? m_sines.const_data_ptr<float>() + turning / 2 : nullptr;
+    const std::int64_t* slots = m_slots.const_data_ptr<std::int64_t>();
+    float* tokens = parts.data_ptr<float>();
+    float* stored = store.data_ptr<float>();
+    at::parallel_for(
+        0, parts.size(0), tokensWorthAThread, [&](std::int64_t begin, std::int64_t end) {
+            for (std::int64_t i = begin; i < end; ++i) {
+                float* token = tokens + i * parts.stride(0);
+                for (int head = 0; turning > 0 && head < heads + keyValueHeads; ++head) {
+                    turn(token + head * width, turning / 2, cosines + i * turning,
+                         sines + i * turning);
+                }
+                // The keys' heads and then the values' follow each other in both.
+                for (int head = 0; head < 2 * keyValueHeads; ++head) {
+                    std::copy_n(token + (heads + head) * width, width,
+                                stored + slots[i] * width + head * store.stride(2));
+                }
+            }
+        });
 }
 
 std::pair<at::Tensor, at::Tensor> TreeAttention::overCommon(const at::Tensor& queries,
@@ -204,17 +232,17 @@ std::pair<at::Tensor, at::Tensor> TreeAttention::overCommon(const at::Tensor& qu
             logSums.reshape({-1, count}).t()};
 }
 
-at::Tensor TreeAttention::alongPaths(const at::Tensor& queries, const at::Tensor& store,
+at::Tensor TreeAttention::alongPaths(const at::Tensor& parts, const at::Tensor& store,
                                      const Reach& reach, float scale) const {
-    const std::int64_t count = queries.size(0);
+    const std::int64_t count = parts.size(0);
     const std::int64_t heads = m_spec.grid.heads;
     const std::int64_t queriesPerKey = heads / m_spec.keyValueHeads;
     const int width = m_spec.grid.width;
     at::Tensor result = at::empty({count, heads * width}, at::kFloat);
     const at::Tensor logSums = at::empty({count, heads}, at::kFloat);
 
-    const float* query = queries.const_data_ptr<float>();
-    const std::int64_t queryStride = queries.stride(0);
+    const float* query = parts.const_data_ptr<float>();
+    const std::int64_t queryStride = parts.stride(0);
     const float* keys = store.const_data_ptr<float>();
     const float* values = keys + store.stride(1);
     const std::int64_t slotStride = store.stride(0);
@@ -227,7 +255,7 @@ at::Tensor TreeAttention::alongPaths(const at::Tensor& queries, const at::Tensor
         for (std::int64_t task = begin; task < end; ++task) {
             const std::int64_t head = task / count;
             const std::int64_t i = task % count;
-            const std::int64_t offset = head / queriesPerKey * width;
+            const std::int64_t offset = head / queriesPerKey * store.stride(2);
             const auto path = std::span(reach.paths)
                                   .subspan(reach.starts[i], reach.starts[i + 1] - reach.starts[i]);
             logSum[i * heads + head] =
@@ -237,7 +265,8 @@ at::Tensor TreeAttention::alongPaths(const at::Tensor& queries, const at::Tensor
         }
     });
     if (reach.common.defined()) {
-        const auto [commonValues, commonLogSums] = overCommon(queries, store, reach, scale);
+        const auto [commonValues, commonLogSums] =
+            overCommon(parts.narrow(1, 0, heads), store, reach, scale);
         result.view({count, heads, width})
             .lerp_(commonValues, commonLogSums.sub(logSums).sigmoid_().unsqueeze(2));
     }

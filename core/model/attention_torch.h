@@ -13,7 +13,7 @@ namespace headway {
 /// The slots that each of a pass's N tokens attends to, in the form that is fastest to attend over.
 struct Reach {
     /// Each token reaches `window` tokens back, itself included, or with 0 to the start of its
-    /// text. Unless `fast`, there is always a mask.
+    /// text. There is a mask unless it is `fast`.
     Reach(const KvCache& cache, const std::vector<std::int64_t>& slots, int window, bool fast,
           at::Device device);
 
@@ -21,7 +21,7 @@ struct Reach {
     std::vector<Slot> paths;
     std::vector<std::int64_t> starts{0};
     at::Tensor common; ///< Slots; undefined unless they were taken out of the paths.
-    at::Tensor mask;   ///< [N, extent]; undefined when following the paths is cheaper.
+    at::Tensor mask;   ///< [N, extent]
 
 private:
     /// Moves the ancestors that all tokens reach out of their paths, if that pays.
@@ -48,7 +48,9 @@ private:
     /// Attention over the common slots alone: [N, H, d], and the logarithms of its sums, [N, H].
     std::pair<at::Tensor, at::Tensor> overCommon(const at::Tensor& queries, const at::Tensor& store,
                                                  const Reach& reach, float scale) const;
-    at::Tensor alongPaths(const at::Tensor& queries, const at::Tensor& store, const Reach& reach,
+    /// Turns the queries and keys by their positions, and stores the keys and values, in one pass.
+    void turnAndStore(const at::Tensor& parts, const at::Tensor& store) const;
+    at::Tensor alongPaths(const at::Tensor& parts, const at::Tensor& store, const Reach& reach,
                           float scale) const;
     at::Tensor underMask(const at::Tensor& queries, const at::Tensor& store, const Reach& reach,
                          float scale) const;

@@ -116,6 +116,11 @@ at::Tensor WeightReader::tokens() const {
                                : checkpoint.read(name, table).to(placement.device);
 }
 
+bool WeightReader::headIsTokens() const {
+    return spec.tiedEmbeddings && !(checkpoint.has(outputHeadName(spec, checkpoint)) &&
+                                    checkpoint.has(spec.names.tokens + ".weight"));
+}
+
 Linear WeightReader::outputHead(const at::Tensor& tokens,
                                 const std::optional<at::Tensor>& bias) const {
     const std::string name = outputHeadName(spec, checkpoint);

@@ -50,6 +50,8 @@ struct WeightReader {
 
     /// The table of tokens [V, D], in its stored type unless it is trainable.
     at::Tensor tokens() const;
+    /// Whether the checkpoint has one table for the tokens and the output head.
+    bool headIsTokens() const;
     Linear outputHead(const at::Tensor& tokens, const std::optional<at::Tensor>& bias) const;
 };
 

@@ -137,13 +137,16 @@ PassResult Decoder::forward(KvCache& cache, std::span<const PassToken> tokens) c
 PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
                                   std::span<const PassToken> pass) const {
     const HeadGrid& grid = spec.grid;
+    const bool training = tokens.defined() && tokens.requires_grad();
     const PassPlan plan(pass, device);
-    const TreeAttention attention(spec, cache, plan.slots, device, tokens.requires_grad());
+    const TreeAttention attention(spec, cache, plan.slots, device, training);
     const at::Tensor headRows = indexTensor(plan.headRows, device);
     const at::Tensor outputRows = indexTensor(plan.outputRows, device);
 
     // The residual stream, [N, D].
-    at::Tensor x = tokens.index_select(0, indexTensor(plan.ids, device)).to(at::kFloat);
+    at::Tensor x = tokens.defined()
+                       ? tokens.index_select(0, indexTensor(plan.ids, device)).to(at::kFloat)
+                       : outputHead.rows(plan.ids);
     if (spec.embeddingScale != 1) {
         x.mul_(spec.embeddingScale);
     }
@@ -157,7 +160,7 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
         // [N, H·d]: what ITI reads and shifts.
         at::Tensor heads = attention(layer, queriesKeysValues(x, block, spec));
         for (const auto& [rows, shift] : plan.shifts) {
-            heads.index_add_(0, rows, shift[layer].expand({rows.size(0), -1}));
+            addToRows(heads, rows, shift, layer);
         }
         if (!plan.headRows.empty()) {
             headsByLayer.push_back(heads.index_select(0, headRows));

@@ -15,6 +15,9 @@ Decoder::Weights::Weights(const ModelSpec& spec, Checkpoint& checkpoint, const P
     // The largest matrix comes first, while its passing copies have the memory to themselves.
     tokens = read.tokens();
     outputHead = read.outputHead(tokens, std::nullopt);
+    if (read.headIsTokens() && outputHead.keeps(tokens)) {
+        tokens.reset();
+    }
     if (!names.positions.empty()) {
         positions = read.tensor(names.positions + ".weight", {spec.context, spec.hidden});
     }

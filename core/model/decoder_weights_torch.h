@@ -27,7 +27,7 @@ struct Decoder::Weights {
     void freeze(const Placement& placement);
 
     at::Device device;
-    at::Tensor tokens;    ///< [V, D], in its stored type.
+    at::Tensor tokens;    ///< [V, D], in its stored type; undefined if the output head keeps it.
     at::Tensor positions; ///< [context, D]; undefined where positions are rotary.
     std::vector<BlockWeights> blocks;
     NormWeights finalNorm;

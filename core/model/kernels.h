@@ -35,4 +35,17 @@ void sigmoidUnit(const float* x, const float* factors, int size, SigmoidArgument
 /// out = gain ⊙ x / √(mean(x²) + ε)
 void rmsNorm(const float* x, std::span<const float> gain, double epsilon, float* out);
 
+/// The same of x less its mean, plus the bias.
+void layerNorm(const float* x, std::span<const float> gain, const float* bias, double epsilon,
+               float* out);
+
+/// (a, b) → (a·cos − b·sin, b·cos + a·sin), for a = x[i] and b = x[i + half].
+void turn(float* x, int half, const float* cosines, const float* sines);
+
+/// The first index of the largest value; or -1 if any value is not finite.
+std::int64_t indexOfLargest(std::span<const float> values);
+
+/// KL(softmax(p) ‖ softmax(q)), which rounding can leave just below 0.
+double softmaxDivergence(std::span<const float> p, std::span<const float> q);
+
 } // namespace headway

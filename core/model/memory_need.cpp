@@ -7,6 +7,7 @@
 #include "core/hub/model_location.h"
 #include "core/model/decoder.h"
 #include "core/model/model_size.h"
+#include "core/model/panel_product.h"
 
 #include <algorithm>
 
@@ -35,36 +36,51 @@ std::int64_t whole(double bytes) {
     return static_cast<std::int64_t>(std::min(bytes, 0x1p62));
 }
 
+/// `inPanels`: whether 16-bit weights keep their size in float32, as Linear arranges on most CPUs.
+MemoryNeed needOf(const Path& configJson, const std::string& modelName, Precision precision,
+                  bool inPanels) {
+    const ModelSpec spec = readSpec(configJson, modelName);
+    const double stored = storedBytes(configJson);
+    const double exactBytes = inPanels ? stored : floatBytes;
+    const double matrixBytes = precision == Precision::Float32 ? exactBytes
+                               : precision == Precision::Int8  ? 1 + 1.0 / pairsPerUnit
+                                                               : 2;
+    const double headBytes = precision == Precision::Int16 ? exactBytes : matrixBytes;
+    const double table = static_cast<double>(spec.vocabulary) * spec.hidden;
+    const double positions = spec.names.positions.empty() ? 0 : spec.context;
+
+    // The table of tokens stays as it is stored, unless a decoder's tied head holds it unrounded.
+    const bool oneTable = inPanels && spec.tiedEmbeddings && !spec.encoder && headBytes == stored;
+    const double weights = blockElements(spec) * matrixBytes +
+                           table * (oneTable ? headBytes : stored + headBytes) +
+                           positions * spec.hidden * floatBytes;
+    // A matrix is read, joined or converted, and then packed. The head is first, before any block.
+    const double loadingHead =
+        table * (stored * (spec.tiedEmbeddings ? 1 : 2) + (inPanels ? 1 : 2) * headBytes);
+    const double loadingBlock =
+        static_cast<double>(std::max(queryKeyValueWidth(spec), mlpInputWidth(spec))) * spec.hidden *
+        (2 * stored + (inPanels ? 0 : floatBytes));
+    return {whole(weights),
+            whole(std::max(loadingHead, weights + std::max(loadingBlock, passBytes(spec))))};
+}
+
 std::string remedyFor(const Path& configJson, const ModelChoice& choice, std::int64_t free) {
-    const std::int64_t halved = memoryNeed(configJson, choice.name, Precision::BFloat16).total;
-    return concat(halved <= free ? concat("Use the precision bfloat16 (--dtype bfloat16), which "
-                                          "needs about ",
-                                          byteSize(halved), ".")
-                                 : "Choose a smaller model, or free some memory.",
-                  " To try all the same, as with swap, set ", freeMemoryVariable,
-                  " to a size that is large enough.");
+    const std::string anyway = concat(" To try all the same, as with swap, set ",
+                                      freeMemoryVariable, " to a size that is large enough.");
+    for (const Precision smaller : {Precision::BFloat16, Precision::Int8}) {
+        const std::int64_t need = memoryNeed(configJson, choice.name, smaller).total;
+        if (need <= free && (smaller != Precision::Int8 || hasAvx2())) {
+            return concat("Use the precision ", nameOf(smaller), " (--dtype ", nameOf(smaller),
+                          "), which needs about ", byteSize(need), ".", anyway);
+        }
+    }
+    return "Choose a smaller model, or free some memory." + anyway;
 }
 
 } // namespace
 
 MemoryNeed memoryNeed(const Path& configJson, const std::string& modelName, Precision precision) {
-    const ModelSpec spec = readSpec(configJson, modelName);
-    const double stored = storedBytes(configJson);
-    const double matrixBytes = precision == Precision::Float32 ? floatBytes : 2;
-    const double headBytes = precision == Precision::BFloat16 ? 2 : floatBytes;
-    const double table = static_cast<double>(spec.vocabulary) * spec.hidden;
-    const double positions = spec.names.positions.empty() ? 0 : spec.context;
-
-    // The table of tokens stays as it is stored, and the output head is a packed copy even if tied.
-    const double weights = blockElements(spec) * matrixBytes + table * (stored + headBytes) +
-                           positions * spec.hidden * floatBytes;
-    // A matrix is read, joined or converted, and then packed. The head is first, before any block.
-    const double loadingHead = table * (stored * (spec.tiedEmbeddings ? 1 : 2) + 2 * headBytes);
-    const double loadingBlock =
-        static_cast<double>(std::max(queryKeyValueWidth(spec), mlpInputWidth(spec))) * spec.hidden *
-        (2 * stored + floatBytes);
-    return {whole(weights),
-            whole(std::max(loadingHead, weights + std::max(loadingBlock, passBytes(spec))))};
+    return needOf(configJson, modelName, precision, panelProductServes());
 }
 
 std::optional<MemoryNeed> memoryNeedOnDisk(const std::string& name, Precision precision) {
@@ -81,7 +97,8 @@ std::optional<MemoryNeed> memoryNeedOnDisk(const std::string& name, Precision pr
 Progress requireMemory(const Path& configJson, const ModelChoice& choice,
                        const Progress& progress) {
     const Compute& compute = choice.compute;
-    const std::int64_t need = memoryNeed(configJson, choice.name, compute.precision).total;
+    const bool inPanels = compute.device == "cpu" && panelProductServes();
+    const std::int64_t need = needOf(configJson, choice.name, compute.precision, inPanels).total;
     if (compute.device == "cpu" && need > availableMemory()) {
         returnFreedMemory();
         if (const std::int64_t free = availableMemory(); need > free) {

@@ -26,39 +26,75 @@ float scaleFor(float sumOfSquares, float& unit) {
     return length > 0 ? packedLength / length : 0;
 }
 
-/// Eight words from eight pairs of values.
-HEADWAY_AVX2 inline void roundPairs(const float* low, const float* high, const Lanes& scale,
-                                    float* words) {
-    using Bits = std::uint32_t __attribute__((vector_size(sizeof(Lanes))));
-    Lanes first;
-    Lanes second;
-    std::memcpy(&first, low, sizeof(first));
-    std::memcpy(&second, high, sizeof(second));
-    const Bits both = (reinterpret_cast<Bits>(first * scale + rounder) & 0xffffU) |
-                      (reinterpret_cast<Bits>(second * scale + rounder) << 16U);
-    std::memcpy(words, &both, sizeof(both));
+using Bits = std::uint32_t __attribute__((vector_size(sizeof(Lanes))));
+
+/// To the nearest int16 of `scale` times each value, in the low half of its lane.
+struct ToInt16 {
+    const float* scales;
+    bool oneScale;
+
+    HEADWAY_AVX2 Bits operator()(const Lanes& values, std::int64_t first) const {
+        Lanes scale = Lanes{} + *scales;
+        if (!oneScale) {
+            std::memcpy(&scale, scales + first, sizeof(scale));
+        }
+        return reinterpret_cast<Bits>(values * scale + rounder) & 0xffffU;
+    }
+};
+
+/// To the nearest bfloat16, ties to even. A NaN is cut instead, which no carry can turn into zero.
+struct ToBFloat16 {
+    HEADWAY_AVX2 Bits operator()(const Lanes& values, std::int64_t /*first*/) const {
+        const auto bits = reinterpret_cast<Bits>(values);
+        const Bits nearest = bits + 0x7fffU + ((bits >> 16U) & 1U);
+        return ((bits & 0x7fffffffU) > 0x7f800000U ? bits | 0x400000U : nearest) >> 16U;
+    }
+};
+
+/// Eight words from the eight pairs of values from `first` on.
+template <typename Rounding>
+HEADWAY_AVX2 inline void roundPairs(const float* low, const float* high, std::int64_t first,
+                                    const Rounding& round, float* words) {
+    Lanes lows;
+    Lanes highs;
+    std::memcpy(&lows, low + first, sizeof(lows));
+    std::memcpy(&highs, high + first, sizeof(highs));
+    const Bits both = round(lows, first) | (round(highs, first) << 16U);
+    std::memcpy(words + first, &both, sizeof(both));
 }
 
-/// `words` has room for whole vectors.
-HEADWAY_AVX2 void roundLine(const float* line, std::int64_t depth, float* words, float& unit) {
-    float squares = 0;
-#pragma omp simd reduction(+ : squares) simdlen(32)
-    for (std::int64_t k = 0; k < depth; ++k) {
-        squares += line[k] * line[k];
-    }
-    const Lanes scale = Lanes{} + scaleFor(squares, unit);
+template <typename Rounding>
+HEADWAY_AVX2 void roundLine(const float* line, std::int64_t depth, Rounding round, float* words) {
     const std::int64_t half = (depth + 1) / 2;
     std::int64_t k = 0;
     for (; half + k + lanes <= depth; k += lanes) {
-        roundPairs(line + k, line + half + k, scale, words + k);
+        roundPairs(line, line + half, k, round, words);
     }
     if (k < half) {
         std::array<float, lanes> low{};
         std::array<float, lanes> high{};
         std::copy(line + k, line + half, low.begin());
         std::copy(line + half + k, line + depth, high.begin());
-        roundPairs(low.data(), high.data(), scale, words + k);
+        std::array<float, lanes> last{};
+        roundPairs(low.data(), high.data(), 0, round, last.data());
+        std::memcpy(words + k, last.data(), (half - k) * sizeof(float));
     }
+}
+
+HEADWAY_AVX2 void packLine(const Packing& packing, std::int64_t index, float* words) {
+    const std::int64_t depth = packing.depth;
+    const float* line = packing.values + index * depth;
+    if (packing.bfloat16) {
+        roundLine(line, depth, ToBFloat16(), words);
+        return;
+    }
+    float squares = 0;
+#pragma omp simd reduction(+ : squares) simdlen(32)
+    for (std::int64_t k = 0; k < depth; ++k) {
+        squares += line[k] * line[k];
+    }
+    const float scale = scaleFor(squares, packing.units[index]);
+    roundLine(line, depth, ToInt16{&scale, true}, words);
 }
 
 /// [count, depth] to [depth, Group]. Words are copied, never computed with.
@@ -83,15 +119,16 @@ void interleave(const float* lines, std::int64_t count, std::int64_t depth, floa
 template <std::int64_t Group>
 void packAlong(const Packing& packing, std::int64_t begin, std::int64_t end) {
     const std::int64_t count = packing.wordCount();
-    std::vector<float> rounded(packing.units != nullptr ? Group * count + lanes : 0);
+    std::vector<float> rounded(packing.inPairs() ? Group * count : 0);
     for (std::int64_t first = begin; first < end; first += Group) {
         const std::int64_t height = std::min(Group, end - first);
         const float* source = packing.values + first * packing.depth;
         if (packing.units != nullptr) {
             std::fill_n(packing.units + first, Group, 0.0F);
+        }
+        if (packing.inPairs()) {
             for (std::int64_t line = 0; line < height; ++line) {
-                roundLine(source + line * packing.depth, packing.depth, &rounded[line * count],
-                          packing.units[first + line]);
+                packLine(packing, first + line, &rounded[line * count]);
             }
             source = rounded.data();
         }
@@ -162,15 +199,17 @@ HEADWAY_AVX2 void packAcross(const Packing& packing, std::int64_t begin, std::in
         const std::int64_t height = std::min(span, count - start);
         for (std::int64_t k = 0; k < height; ++k) {
             const float* first = low.at(start + k);
-            if (!whole) {
+            if (!packing.inPairs()) {
                 std::memcpy(rows[k].data(), first, sizeof(ChunkRow));
                 continue;
             }
             const float* second = high.at(start + k + count);
             for (std::int64_t i = 0; i < chunkLines; i += lanes) {
-                Lanes scale;
-                std::memcpy(&scale, &scales[i], sizeof(scale));
-                roundPairs(first + i, second + i, scale, &rows[k][i]);
+                if (whole) {
+                    roundPairs(first, second, i, ToInt16{scales.data(), false}, rows[k].data());
+                } else {
+                    roundPairs(first, second, i, ToBFloat16(), rows[k].data());
+                }
             }
         }
         for (std::int64_t line = 0; line < paddedWidth; line += Group) {
@@ -189,11 +228,18 @@ void packStrip(const float* x, std::int64_t rows, std::int64_t depth, float* str
 }
 
 void Packing::run(std::int64_t chunk) const {
+    const std::int64_t begin = chunk * chunkLines;
+    const std::int64_t end = std::min(begin + chunkLines, lines);
+    if (group == 1) {
+        for (std::int64_t line = begin; line < end; ++line) {
+            packLine(*this, line, words + line * wordCount());
+        }
+        return;
+    }
     const bool strips = group == stripHeight;
     const auto across = strips ? packAcross<stripHeight> : packAcross<panelWidth>;
     const auto along = strips ? packAlong<stripHeight> : packAlong<panelWidth>;
-    (transposed ? across : along)(*this, chunk * chunkLines,
-                                  std::min((chunk + 1) * chunkLines, lines));
+    (transposed ? across : along)(*this, begin, end);
 }
 
 } // namespace headway

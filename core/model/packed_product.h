@@ -7,8 +7,8 @@
 //
 // In int16 each line is scaled to a Euclidean length of 32,767 and rounded. No dot product can then
 // overflow 32 bits (Cauchy–Schwarz), so the sums are exact, and the only error is that rounding:
-// √depth · 9e-6 of the line's length, against 1.6e-3 in bfloat16. AVX2 multiplies twice as many
-// int16 as floats in one instruction.
+// √depth · 9e-6 of the line's length, against 1.6e-3 in bfloat16. A processor multiplies twice as
+// many int16 as floats in one instruction.
 
 namespace headway {
 
@@ -21,13 +21,15 @@ struct Packing {
     std::int64_t depth;
     /// Whether `values` is [depth, lines], not [lines, depth].
     bool transposed;
-    std::int64_t group; ///< stripHeight or panelWidth.
+    std::int64_t group; ///< stripHeight or panelWidth; or 1 for pairs that are not transposed.
     float* words;       ///< [⌈lines / group⌉, wordCount(), group]
-    /// [⌈lines / group⌉ · group]: the value of 1 in each line. Null to pack as float32.
+    /// [⌈lines / group⌉ · group]: the value of 1 in each line. Null unless they are int16.
     float* units;
+    bool bfloat16 = false;
 
-    /// An int16 word holds the values at k and at k + wordCount().
-    std::int64_t wordCount() const { return units != nullptr ? (depth + 1) / 2 : depth; }
+    /// Whether a word holds the values at k and at k + wordCount(), rather than one float32.
+    bool inPairs() const { return units != nullptr || bfloat16; }
+    std::int64_t wordCount() const { return inPairs() ? (depth + 1) / 2 : depth; }
     void run(std::int64_t chunk) const;
 };
 

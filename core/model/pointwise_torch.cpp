@@ -60,15 +60,36 @@ at::Tensor activate(const at::Tensor& x, Activation activation) {
 
 at::Tensor normalise(const at::Tensor& x, const NormWeights& weights, const ModelSpec& spec) {
     const std::int64_t width = weights.gain.size(0);
-    if (spec.norm == NormKind::Layer) {
-        return at::layer_norm(x, {width}, weights.gain, weights.bias, spec.normEpsilon);
-    }
-    if (!kernelsServe(x)) {
-        return at::rms_norm(x, {width}, weights.gain, spec.normEpsilon);
+    const bool centres = spec.norm == NormKind::Layer;
+    if (!kernelsServe(x) || weights.gain.requires_grad()) {
+        return centres ? at::layer_norm(x, {width}, weights.gain, weights.bias, spec.normEpsilon)
+                       : at::rms_norm(x, {width}, weights.gain, spec.normEpsilon);
     }
     const std::span gain(weights.gain.const_data_ptr<float>(), width);
-    return mapRows(x, width,
-                   [&](const float* in, float* out) { rmsNorm(in, gain, spec.normEpsilon, out); });
+    const float* bias = centres ? weights.bias->const_data_ptr<float>() : nullptr;
+    return mapRows(x, width, [&](const float* in, float* out) {
+        if (centres) {
+            layerNorm(in, gain, bias, spec.normEpsilon, out);
+        } else {
+            rmsNorm(in, gain, spec.normEpsilon, out);
+        }
+    });
+}
+
+void addToRows(const at::Tensor& x, const at::Tensor& rows, const at::Tensor& table, int which) {
+    if (!kernelsServe(x)) {
+        x.index_add_(0, rows, table[which].expand({rows.size(0), -1}));
+        return;
+    }
+    const std::int64_t width = x.size(1);
+    const float* added = table.const_data_ptr<float>() + which * width;
+    for (const std::int64_t row : std::span(rows.const_data_ptr<std::int64_t>(), rows.size(0))) {
+        float* values = x.data_ptr<float>() + row * width;
+#pragma omp simd
+        for (std::int64_t i = 0; i < width; ++i) {
+            values[i] += added[i];
+        }
+    }
 }
 
 at::Tensor softCap(const at::Tensor& x, float cap) {

@@ -18,6 +18,9 @@ struct NormWeights {
 /// [N, D] to [N, D], where D is the length of the gain.
 at::Tensor normalise(const at::Tensor& x, const NormWeights& weights, const ModelSpec& spec);
 
+/// Adds row `which` of `table` to the given rows of x, in place.
+void addToRows(const at::Tensor& x, const at::Tensor& rows, const at::Tensor& table, int which);
+
 /// cap·tanh(x / cap), or x for a cap of 0. It may change x.
 at::Tensor softCap(const at::Tensor& x, float cap);
 

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/format.h"
+#include "core/base/names.h"
 #include "core/model/panel_product.h"
 
 #include <ATen/Parallel.h>
@@ -22,18 +23,27 @@ int useThreads(int threads) {
     return wanted;
 }
 
+Placement Placement::forTraining() const {
+    if (precision == Precision::Int8) {
+        throw InputError("A model cannot be trained in the precision int8.",
+                         "Train it in float32, bfloat16 or int16. It can then be run in int8.");
+    }
+    return {device, precision, true};
+}
+
 Placement placementFor(const Compute& compute) {
-    const auto type = compute.precision == Precision::BFloat16 ? at::kBFloat16 : at::kFloat;
-    const bool int16 = compute.precision == Precision::Int16;
-    if (int16 && (compute.device != "cpu" || !hasAvx2())) {
-        throw InputError("The precision int16 needs the device cpu, and a processor with AVX2.",
+    const bool whole =
+        compute.precision == Precision::Int16 || compute.precision == Precision::Int8;
+    if (whole && (compute.device != "cpu" || !hasAvx2())) {
+        throw InputError(concat("The precision ", nameOf(compute.precision),
+                                " needs the device cpu, and a processor with AVX2."),
                          "Use float32 or bfloat16.");
     }
     try {
         const at::Device device(compute.device);
         // Only a round trip proves that the device can hold and return numbers.
         at::empty({1}, at::device(device)).zero_().cpu();
-        return {device, type, false, int16};
+        return {device, compute.precision};
     } catch (const std::exception&) {
         throw InputError(concat("The device \"", compute.device, "\" is not available."),
                          "Use cpu. For cuda, set HEADWAY_TORCH to a libtorch built with CUDA.");
@@ -41,15 +51,9 @@ Placement placementFor(const Compute& compute) {
 }
 
 Precision fastestPrecision(const std::string& device) {
-#if defined(__x86_64__)
-    if (device == "cpu" && __builtin_cpu_supports("avx512bf16")) {
-        return Precision::BFloat16;
+    if (device == "cpu" && hasAvx2()) {
+        return hasBFloat16() ? Precision::BFloat16 : Precision::Int16;
     }
-    // With AVX-512, float32 is as wide as int16 is in AVX2.
-    if (device == "cpu" && hasAvx2() && !__builtin_cpu_supports("avx512f")) {
-        return Precision::Int16;
-    }
-#endif
     return device.starts_with("cuda") ? Precision::BFloat16 : Precision::Float32;
 }
 

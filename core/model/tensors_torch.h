@@ -12,15 +12,16 @@ namespace headway {
 /// Where a model's matrices live.
 struct Placement {
     at::Device device;
-    at::ScalarType matrixType;
+    Precision precision;
     /// Whether they stay plain tensors, which autograd can follow.
     bool trainable = false;
-    /// Whether float32 matrices are rounded to int16 for their products.
-    bool int16 = false;
 
-    Placement forTraining() const { return {device, matrixType, true, int16}; }
+    /// Throws InputError for a precision that cannot be trained.
+    Placement forTraining() const;
     /// The gradient of a softmax over the vocabulary is mostly numbers that int16 would round to 0.
-    Placement forOutputHead() const { return {device, matrixType, trainable, false}; }
+    Placement forOutputHead() const {
+        return {device, precision == Precision::Int16 ? Precision::Float32 : precision, trainable};
+    }
 };
 
 /// Throws InputError if the device is unknown or absent.

@@ -122,6 +122,10 @@ private slots:
         QVERIFY(error(Precision::Float32) < 2e-4);
     }
 
+    void eightBitWeightsAreNotTrained() {
+        VERIFY_REFUSED("precision int8", Case("released", Precision::Int8).gradients());
+    }
+
     void cachedGradientsEqualPlainOnesUnderDropout() {
         for (const char* title : {"released", "distilbert"}) {
             Case one(title);

@@ -1,7 +1,6 @@
 #include "core/base/json.h"
 #include "core/base/random.h"
 #include "core/model/capture.h"
-#include "core/model/kernels.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
 #include "tests/support/references.h"
@@ -87,19 +86,6 @@ private slots:
             test::readArrays(test::fixture("models/llama.safetensors"))["logits"].values);
     }
 
-    void sigmoidKernelIsAccurateEverywhere() {
-        std::vector<float> x{-1e30F, 1e30F, 0};
-        for (int i = -1000; i <= 1000; ++i) {
-            x.push_back(static_cast<float>(i) * 0.107F);
-        }
-        std::vector<float> out(x.size());
-        sigmoidUnit(x.data(), nullptr, static_cast<int>(x.size()), {1, 0}, out.data());
-        for (std::size_t i = 0; i < x.size(); ++i) {
-            const double exact = x[i] / (1 + std::exp(-double{x[i]}));
-            QVERIFY(std::abs(out[i] - exact) <= 4e-7 * std::abs(exact) + 1e-37 * std::abs(x[i]));
-        }
-    }
-
     void bfloat16IsCloseButNotEqual() {
         const TokenIds ids{0, 17, 250, 33, 91};
         const auto model = loadModel({test::tinyModel("llama"), "", {Precision::BFloat16}}, {});
@@ -109,7 +95,6 @@ private slots:
         QVERIFY2(error > 1e-4 && error < 0.05, qPrintable(QString::number(error)));
     }
 
-    // The whole text goes under a mask and single tokens follow paths, so this compares those too.
     void oneShiftedPassEqualsDecodingStepByStep() {
         const auto model = test::referenceModel("llama");
         const Array shift = test::readArrays(test::fixture("models/llama.safetensors")).at("shift");

@@ -88,6 +88,7 @@ private slots:
         if (hasAvx2()) {
             VERIFY_CLOSE(1e-3, logits(Precision::Int16), expected.values);
             QVERIFY(logits(Precision::Int16) != logits(Precision::Float32));
+            VERIFY_CLOSE(5e-2, logits(Precision::Int8), expected.values);
         }
         const test::ScopedVariable plain("HEADWAY_PLAIN_LIBTORCH", "1");
         VERIFY_CLOSE(1e-4, logits(Precision::Float32), expected.values);

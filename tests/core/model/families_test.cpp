@@ -116,8 +116,9 @@ private slots:
     void everyPrecisionIsCloseButNotEqual() {
         QFETCH(QString, name);
         for (const auto& [precision, tolerance] :
-             {std::pair(Precision::BFloat16, 0.1), std::pair(Precision::Int16, 0.005)}) {
-            if (precision == Precision::Int16 && !hasAvx2()) {
+             {std::pair(Precision::BFloat16, 0.1), std::pair(Precision::Int16, 0.005),
+              std::pair(Precision::Int8, 0.15)}) {
+            if (precision != Precision::BFloat16 && !hasAvx2()) {
                 continue;
             }
             const auto model =

@@ -3,6 +3,7 @@
 #include "core/base/memory_limits.h"
 #include "core/model/encoder_model.h"
 #include "core/model/memory_need.h"
+#include "core/model/panel_product.h"
 #include "core/model/stored_tensor.h"
 #include "tests/core/hub/fake_hub.h"
 #include "tests/core/model/model_copy.h"
@@ -47,13 +48,18 @@ private slots:
         const auto refusal = [] {
             return test::messageOf<InputError>([] { loadModel({"lab/tiny"}, {}); });
         };
+        const test::ScopedVariable widened("HEADWAY_ONEDNN", "1");
         VERIFY_CONTAINS(refusal(), "needs about 28 GB of memory in float32, and 16 GB is free");
         VERIFY_CONTAINS(refusal(), "bfloat16), which needs about 15 GB");
         VERIFY_CONTAINS(refusal(), freeMemoryVariable);
-        hub.set(freeMemoryVariable, "8GB");
+        hub.set(freeMemoryVariable, "10GB");
+        VERIFY_CONTAINS(refusal(), hasAvx2() ? "--dtype int8" : "Choose a smaller model");
+        hub.set(freeMemoryVariable, "7GB");
         VERIFY_CONTAINS(refusal(), "Choose a smaller model");
         QCOMPARE(hub.store.takeRequests().size(), 0U);
         QCOMPARE(byteSize(needOf("lab/tiny")), "28 GB");
+        const test::ScopedVariable packed("HEADWAY_ONEDNN", "");
+        QCOMPARE(byteSize(needOf("lab/tiny")), hasAvx2() ? "15 GB" : "28 GB");
     }
 
     void decodersAndEncodersShowTheirNeedAndKeepToIt() {

@@ -1,0 +1,7 @@
+#pragma once
+
+// Comes before Highway in every file that uses it. Each such file is compiled for AVX-512, for AVX2
+// and for any processor, and the best that this one runs is chosen at the first call.
+
+#define HWY_DISABLED_TARGETS                                                                       \
+    (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
