@@ -1,11 +1,23 @@
 #include "core/steer/answer_writer.h"
 
+#include "core/base/error.h"
 #include "core/model/language_model.h"
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 namespace headway {
+
+void requireValid(const Decoding& decoding) {
+    if (decoding.maxTokens < 1) {
+        throw InputError("An answer needs at least one token.", "Raise the maximum length.");
+    }
+    if (!std::isfinite(decoding.temperature) || decoding.temperature < 0) {
+        throw InputError("The temperature is not a number of 0 or more.",
+                         "Use 0 for greedy answers, or about 0.7 to sample.");
+    }
+}
 
 AnswerWriter::AnswerWriter(const LanguageModel& model, const Prompt& prompt, int maxTokens)
     : m_model(&model), m_endsAtNextQuestion(prompt.endsAtNextQuestion), m_maxTokens(maxTokens),

@@ -1,10 +1,14 @@
 #pragma once
 
 #include "core/steer/answer.h"
+#include "core/steer/decoding.h"
 #include "core/steer/prompt.h"
 #include "core/text/utf8_stream.h"
 
 namespace headway {
+
+/// Throws InputError if no answer can be written with these settings.
+void requireValid(const Decoding& decoding);
 
 /// Turns chosen tokens into an Answer, and decides when it ends.
 class AnswerWriter {

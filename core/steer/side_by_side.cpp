@@ -1,9 +1,6 @@
 #include "core/steer/side_by_side.h"
 
-#include "core/base/error.h"
-
 #include <algorithm>
-#include <cmath>
 
 namespace headway {
 namespace {
@@ -19,13 +16,7 @@ SideBySide::SideBySide(std::shared_ptr<const LanguageModel> model, Prompt prompt
     : m_model(std::move(model)), m_prompt(std::move(prompt)), m_decoding(decoding),
       m_steeredPrompt(m_prompt), m_baseline(*m_model, m_prompt, decoding.maxTokens),
       m_steered(m_baseline) {
-    if (decoding.maxTokens < 1) {
-        throw InputError("An answer needs at least one token.", "Raise the maximum length.");
-    }
-    if (!std::isfinite(decoding.temperature) || decoding.temperature < 0) {
-        throw InputError("The temperature is not a number of 0 or more.",
-                         "Use 0 for greedy answers, or about 0.7 to sample.");
-    }
+    requireValid(decoding);
     m_promptEnd = readPrompt(m_prompt, {}, nullptr, m_promptSlots, progress);
     m_shifted.slot = m_unshifted.slot = m_steeredPromptEnd = m_promptEnd;
 }

@@ -6,10 +6,11 @@
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "sessions/generating.h"
+#include "sessions/ladder.h"
 #include "sessions/store/generations.h"
 #include "sessions/store/vectors.h"
-
 #include "sessions/transcript.h"
+
 #include <algorithm>
 
 namespace headway::cli {
@@ -18,6 +19,7 @@ namespace {
 struct GenerateOptions {
     RepeatedText prompts;
     FramingFlags framing;
+    std::vector<double> ladder;
     bool continues = false;
     bool showTokens = false;
 };
@@ -108,7 +110,33 @@ void warnOfChatProbes(Context& context, const GenerateRequest& request) {
     }
 }
 
+Report ladderReport(Context& context, GenerateRequest request, const GenerateOptions& own) {
+    if (own.prompts.values.size() > 1) {
+        throw InputError("A ladder answers one prompt.", "Give --prompt once.");
+    }
+    request.prompt = own.prompts.values.front();
+    const std::vector<Answer> answers =
+        generateLadder(context.workbench, request, own.ladder, context.progress());
+    const ProbeRunPtr probes = context.workbench.probeRun(*request.probeRun);
+    Report report{{{"prompt", request.prompt},
+                   {"template", nameOf(request.form)},
+                   {"heads", namesOf(chosenHeads(request.steering, probes->result))},
+                   {"ladder", Json::array()}}};
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+        report.json["ladder"].push_back({{"alpha", own.ladder[i]},
+                                         {"text", answers[i].text()},
+                                         {"ids", answers[i].ids()},
+                                         {"stop", nameOf(answers[i].stop)}});
+        report.text +=
+            concat(i > 0 ? "\n" : "", "α ", own.ladder[i], ":\n", trimmed(answers[i].text()), "\n");
+    }
+    return report;
+}
+
 Report converse(Context& context, const GenerateOptions& own) {
+    if (!own.ladder.empty()) {
+        context.options.alpha = defaultAlpha;
+    }
     if (own.continues) {
         context.openGivenSession(IfMissing::Refuse);
     } else {
@@ -119,6 +147,9 @@ Report converse(Context& context, const GenerateOptions& own) {
         request.probeRun ? context.workbench.probeRun(*request.probeRun) : nullptr;
     if (request.form != PromptTemplate::Chat && !own.framing.form) {
         warnOfChatProbes(context, request);
+    }
+    if (!own.ladder.empty()) {
+        return ladderReport(context, request, own);
     }
 
     const bool several = own.prompts.values.size() > 1;
@@ -197,6 +228,12 @@ void addGenerateCommand(CommandLine& line) {
               "Above 0, samples with --seed (default: 0, greedy)");
     flags.addSwitch("--show-tokens", own->showTokens,
                     "List each side's tokens, and mark those that are steered");
+    flags
+        .add("--ladder", own->ladder,
+             "Answer at up to eight strengths at once, such as -5,0,5,10; not recorded")
+        .commaSeparated()
+        .excludes("--alpha")
+        .excludes("--show-tokens");
 }
 
 } // namespace headway::cli

@@ -71,6 +71,30 @@ private slots:
         VERIFY_CONTAINS(terminal.run({"runs", "--session=s.headway"}).out, "right α 60");
     }
 
+    void aLadderWritesWhatEachStrengthWritesAlone() {
+        const test::Terminal terminal;
+        const std::string session = "--session=s.headway";
+        terminal.m_folder.write("data.csv", test::plantedCsv());
+        terminal.json({"probe", session, "--data=data.csv", "--model", test::tinyModel("llama")});
+        const auto with = [&](const std::string& flag, const std::string& other = "--heads=3") {
+            return test::Arguments{"generate",      session, "--max-tokens=6",
+                                   "--prompt=One?", flag,    other};
+        };
+        const Json ladder = terminal.json(with("--ladder=-60,0,60"))["ladder"];
+        QCOMPARE(ladder.size(), 3U);
+        for (const Json& rung : ladder) {
+            const Json alone = terminal.json(with("--alpha=" + rung["alpha"].dump()));
+            QVERIFY(rung["text"] == alone["steered"]["text"]);
+        }
+        QVERIFY(ladder[0]["ids"] != ladder[2]["ids"]);
+
+        VERIFY_CONTAINS(terminal.run(with("--ladder=1,2,3,4,5,6,7,8,9")).errors,
+                        "1 to 8 strengths");
+        QCOMPARE(terminal.run(with("--ladder=1,nan")).status, 2);
+        QCOMPARE(terminal.run(with("--ladder=1,2", "--alpha=3")).status, 2);
+        QCOMPARE(terminal.run(with("--ladder=1,2", "--prompt=Two?")).status, 2);
+    }
+
     void settingsCarryOverUnlessAFlagGivesOthers() {
         const test::Terminal terminal;
         const std::string session = "--session=s.headway";

@@ -1,6 +1,7 @@
 #include "core/base/json.h"
 #include "core/base/names.h"
 #include "core/model/capture.h"
+#include "core/steer/ladder.h"
 #include "core/steer/side_by_side.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
@@ -93,6 +94,31 @@ private slots:
             kl.push_back(static_cast<float>(token.kl));
         }
         VERIFY_CLOSE(2e-3, kl, expected["kl"].get<std::vector<float>>());
+    }
+
+    void eachRungOfALadderIsTheSteeredAnswer() {
+        std::vector<Rung> rungs;
+        for (const float scale : {1.0F, 0.0F, -2.0F, 0.5F, 3.0F, 1.0F, -0.25F, 8.0F}) {
+            rungs.push_back({scale, shiftFor("llama", scale)});
+        }
+        for (const Decoding& decoding : {Decoding{20}, Decoding{20, 1, 3}}) {
+            for (const Positions positions : {Positions::Answer, Positions::All}) {
+                std::size_t steps = 0;
+                const std::vector<Answer> answers = answerLadder(
+                    *test::referenceModel("llama"), plainPrompt(), rungs, positions, decoding, {},
+                    [&](const std::vector<Answer>& /*soFar*/) { ++steps; });
+                std::size_t longest = 0;
+                for (std::size_t i = 0; i < rungs.size(); ++i) {
+                    const auto scale = static_cast<float>(rungs[i].alpha);
+                    const Answer alone = freshAnswers(scale, positions, decoding).steered;
+                    QCOMPARE(answers.at(i).ids(), alone.ids());
+                    QCOMPARE(answers[i].stop, alone.stop);
+                    longest = std::max(longest, alone.tokens.size());
+                }
+                QVERIFY(answers.front().ids() != answers.back().ids());
+                QCOMPARE(steps, longest);
+            }
+        }
     }
 
     void zeroStrengthIsExactlyTheBaseline() {
