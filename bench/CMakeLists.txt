@@ -1,5 +1,5 @@
-add_executable(headway-bench-pair pair.cpp)
-target_link_libraries(headway-bench-pair PRIVATE headway_sessions)
+add_executable(headway-bench-engine engine.cpp limits.cpp)
+target_link_libraries(headway-bench-engine PRIVATE headway_sessions)
 
 add_executable(headway-bench-train train.cpp)
 target_link_libraries(headway-bench-train PRIVATE headway_core)

@@ -7,31 +7,38 @@ import argparse
 import json
 import os
 import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import choices
 import downstream
+import engine
 import importing
-import numpy as np
-import peer
+import scale
 import torch
 import training
-from program import BIN, headway, measured
-from safetensors.numpy import load_file
-from threadpoolctl import threadpool_limits
+from probing import Probing, compare_probing, precision_effect
 
 MODELS = ["openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M-Instruct"]
-PROMPT = "The most surprising thing about the deep ocean is that"
-PAIR_REPEATS = 7
-DECODER_PARTS = ["probing", "pair", "choices", "memory"]
+DECODER_PARTS = [
+    "probing",
+    "probing-bfloat16",
+    "precision",
+    "pair",
+    "llama-cpp",
+    "limits",
+    "slider",
+    "choices",
+    "memory",
+]
 PARTS = [
     *DECODER_PARTS,
+    "plots",
+    "ten-times",
+    "large-model",
     "training",
     "training-memory",
     "fine-tuning",
@@ -41,75 +48,34 @@ PARTS = [
 ]
 
 
-def compare_probing(model: str, data: str, session: Path, threads: int) -> dict[str, Any]:
-    """From loading the model to the heatmap. Only Headway's time includes starting the process,
-    the controls, the scatter plots and writing a session."""
-    texts = [example["text"] for example in headway("data", "show", data)["examples"]]
-    batch_size = peer.fastest_batch_size(model, texts)
-    headway("generate", "--model", model, "--prompt", "Downloaded?", "--max-tokens", 1)
-
-    ours, our_seconds, peak_gb = measured(
-        "probe", "--model", model, "--data", data, "--session", session, "--threads", threads
-    )
-    file = session.with_name("probes.safetensors")
-    headway("export", "probes", "--session", session, "--out", file)
-    exported = load_file(file)
-
-    start = time.perf_counter()
-    heads = peer.last_token_heads(*peer.load_for_probing(model), texts, batch_size)
-    capture_seconds = time.perf_counter() - start
-    # Several BLAS threads slow these small fits down.
-    with threadpool_limits(1):
-        accuracy = peer.select_accuracy(heads, exported["labels"], exported["split"])
-    peer_seconds = time.perf_counter() - start
-
-    activation_error = float(abs(heads - exported["activations"]).max() / abs(heads).max())
-    accuracy_error = float(abs(accuracy - np.array(ours["accuracy"])).max())
-    return {
-        "headway_seconds": our_seconds,
-        "headway_peak_gb": peak_gb,
-        "peer_seconds": peer_seconds,
-        "peer_capture_seconds": capture_seconds,
-        "peer_batch_size": batch_size,
-        "speedup": peer_seconds / our_seconds,
-        "activation_error": activation_error,
-        "accuracy_error": accuracy_error,
-        # scikit-learn stops short of the optimum, which moves a few rows near the boundary.
-        "agree": activation_error < 1e-4 and accuracy_error < 0.015,
-    }
-
-
-def compare_pair(model: str, session: Path, threads: int) -> dict[str, Any]:
-    """The prompt and up to 50 steps. Only Headway also computes the KL and records the run."""
-    file = session.with_name("shift.safetensors")
-    headway("export", "vectors", "--session", session, "--out", file)
-    generator = peer.PairGenerator(model, PROMPT, load_file(file)["shift"])
-    command = [str(BIN / "headway-bench-pair"), str(session), PROMPT, str(threads)]
-    our_times, peer_times = [], []
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as ours:
-        assert ours.stdin and ours.stdout
-        # The sides take turns, so that a slow spell of the machine hits both.
-        for _ in range(PAIR_REPEATS + 1):
-            print(file=ours.stdin, flush=True)
-            result = json.loads(ours.stdout.readline())
-            our_times.append(result["seconds"])
-            steps = max(map(len, result["ids"]))
-            time.sleep(0.5)  # Until the other side's threads stop spinning.
-            start = time.perf_counter()
-            rows = generator.generate(steps)
-            peer_times.append(time.perf_counter() - start)
-            time.sleep(0.5)
-    # The first round warms both up.
-    our_seconds, peer_seconds = statistics.median(our_times[1:]), statistics.median(peer_times[1:])
-    return {
-        "steps": steps,
-        "headway_steps_per_second": steps / our_seconds,
-        "peer_steps_per_second": steps / peer_seconds,
-        "speedup": peer_seconds / our_seconds,
-        "agree": all(row[: len(ids)] == ids for row, ids in zip(rows, result["ids"], strict=True)),
-    }
+def decoder_results(
+    model: str, parts: list[str], folder: Path, options: argparse.Namespace
+) -> Iterator[tuple[str, Any]]:
+    threads = options.threads
+    probing = Probing(model, options.data, folder, threads)
+    if "probing" in parts:
+        yield "probing", compare_probing(probing, "float32")
+    if "probing-bfloat16" in parts:
+        yield "probing_bfloat16", compare_probing(probing, "bfloat16")
+    for dtype in ("bfloat16", "int16", "int8") if "precision" in parts else ():
+        yield f"precision_{dtype}", precision_effect(probing, dtype)
+    if "pair" in parts:
+        yield "pair", engine.compare_pair(model, probing.session(), threads)
+    for dtype in engine.LLAMA_CPP_WIDTHS if "llama-cpp" in parts else ():
+        result = engine.compare_llama_cpp(model, probing.session(), dtype, threads)
+        yield f"llama_cpp_{dtype}", result
+    for dtype in ("float32", "bfloat16", "int8") if "limits" in parts else ():
+        yield f"limits_{dtype}", engine.against_limits(model, probing.session(), dtype, threads)
+    if "slider" in parts:
+        yield "slider", engine.time_window("slider", probing.session(), threads)
+    scoring = (model, options.data, options.questions, folder, threads)
+    if "choices" in parts:
+        yield "choices", choices.compare_choices(*scoring)
+    if "memory" in parts:
+        yield "memory", choices.memory_growth(*scoring)
+    if options.keep and "float32" in probing.runs:
+        options.keep.mkdir(parents=True, exist_ok=True)
+        shutil.move(probing.session(), options.keep / f"{Path(model).name}.headway")
 
 
 def main() -> int:
@@ -121,6 +87,8 @@ def main() -> int:
     parser.add_argument("--questions", type=int, default=50, help="how many the harness scores")
     parser.add_argument("--pairs", action="append", help="default: NLI under HEADWAY_DATA_DIR")
     parser.add_argument("--steps", type=int, default=3, help="how many training steps are timed")
+    parser.add_argument("--budget", type=float, default=1.5, help="for ten times the data, in GB")
+    parser.add_argument("--layers", type=int, default=scale.LARGE_LAYERS, help="of 0.4 GB each")
     parser.add_argument("--keep", type=Path, help="a folder to keep the sessions in")
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
@@ -132,26 +100,21 @@ def main() -> int:
         print(json.dumps({"model": model, "threads": options.threads, **results}), flush=True)
         verdicts.extend(result.get("agree", True) for result in results.values())
 
-    decoders = (options.model or MODELS) if set(parts) & set(DECODER_PARTS) else []
-    for model in decoders:
+    models = options.model or MODELS
+    for model in models if set(parts) & set(DECODER_PARTS) else ():
         with tempfile.TemporaryDirectory() as folder:
-            session = Path(folder) / "bench.headway"
-            results = {}
-            if "probing" in parts:
-                results["probing"] = compare_probing(model, options.data, session, options.threads)
-            elif "pair" in parts:
-                headway("probe", "--model", model, "--data", options.data, "--session", session)
-            if "pair" in parts:
-                results["pair"] = compare_pair(model, session, options.threads)
-            scoring = (model, options.data, options.questions, Path(folder), options.threads)
-            if "choices" in parts:
-                results["choices"] = choices.compare_choices(*scoring)
-            if "memory" in parts:
-                results["memory"] = choices.memory_growth(*scoring)
-            if options.keep and session.exists():
-                options.keep.mkdir(parents=True, exist_ok=True)
-                shutil.move(session, options.keep / f"{Path(model).name}.headway")
-        report(model, results)
+            for name, result in decoder_results(model, parts, Path(folder), options):
+                report(model, {name: result})
+    if "plots" in parts:
+        report("none", {"plots": engine.time_window("plots")})
+    if "ten-times" in parts:
+        with tempfile.TemporaryDirectory() as folder:
+            work = (options.data, options.budget, Path(folder), options.threads)
+            report(models[0], {"ten_times": scale.ten_times(models[0], *work)})
+    if "large-model" in parts:
+        with tempfile.TemporaryDirectory() as folder:
+            memory = scale.large_model(options.layers, Path(folder), options.threads)
+            report("random weights", {"large_model": memory})
 
     pairs = options.pairs or training.default_pairs()
     if "training" in parts:

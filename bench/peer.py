@@ -1,6 +1,7 @@
 """Probing and steering as a careful user of transformers and scikit-learn would write them."""
 
 import time
+import timeit
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -34,45 +35,71 @@ def before_output_projections(model: Any, hook: Hook) -> Iterator[None]:
             handle.remove()
 
 
-def load_for_probing(name: str) -> tuple[Any, Any]:
+def load_for_probing(name: str, dtype: str) -> tuple[Any, Any]:
     """Without the output head, which probing does not need."""
-    return AutoModel.from_pretrained(name, dtype=torch.float32), AutoTokenizer.from_pretrained(name)
+    return AutoModel.from_pretrained(name, dtype=dtype), AutoTokenizer.from_pretrained(name)
 
 
-def last_token_heads(model: Any, tokenizer: Any, texts: list[str], batch_size: int) -> Any:
-    """[N, L, H, d], from batches of texts of nearly equal length."""
+def last_token_heads(
+    model: Any, tokenizer: Any, texts: list[str], batch_size: int, every: int = 1
+) -> tuple[Any, float]:
+    """[N, L, H, d], from batches of texts of nearly equal length, and the seconds that they take.
+
+    With `every`, only one batch in so many is run. The other rows are NaN, and the time is scaled
+    by the count of tokens.
+    """
     ids = tokenizer(texts)["input_ids"]
     order = sorted(range(len(ids)), key=lambda row: len(ids[row]))
+    batches = [order[start : start + batch_size] for start in range(0, len(order), batch_size)]
     config = model.config
-    result = torch.empty(len(ids), config.num_hidden_layers, config.hidden_size)
+    result = torch.full((len(ids), config.num_hidden_layers, config.hidden_size), torch.nan)
     rows: list[int] = []
 
     def read(layer: int, x: Any) -> None:
-        result[rows, layer] = x[range(len(rows)), [len(ids[row]) - 1 for row in rows]]
+        result[rows, layer] = x[range(len(rows)), [len(ids[row]) - 1 for row in rows]].float()
 
+    def tokens(some: list[list[int]]) -> int:
+        return sum(len(batch) * len(ids[batch[-1]]) for batch in some)
+
+    sample = batches[every // 2 :: every]
+    start = time.perf_counter()
     with before_output_projections(model, read), torch.no_grad():
-        for start in range(0, len(order), batch_size):
-            rows = order[start : start + batch_size]
+        for rows in sample:
             # Padding on the right needs no mask under causal attention.
             longest = len(ids[rows[-1]])
             batch = [ids[row] + [0] * (longest - len(ids[row])) for row in rows]
             model(torch.tensor(batch), use_cache=False)
-    return result.unflatten(2, (config.num_attention_heads, -1)).numpy()
+    seconds = (time.perf_counter() - start) * tokens(batches) / tokens(sample)
+    return result.unflatten(2, (config.num_attention_heads, -1)).numpy(), seconds
 
 
-def fastest_batch_size(name: str, texts: list[str]) -> int:
+def fastest_batch_size(model: Any, tokenizer: Any, texts: list[str]) -> int:
     """Tried on texts of the median length, so that padding does not count against large batches."""
-    model, tokenizer = load_for_probing(name)
     by_length = sorted(texts, key=lambda text: len(tokenizer(text)["input_ids"]))
     sample = by_length[len(texts) // 2 :][:128]
     last_token_heads(model, tokenizer, sample[:16], 16)
+    return min((16, 32, 64, 128), key=lambda n: last_token_heads(model, tokenizer, sample, n)[1])
 
-    def seconds(size: int) -> float:
+
+def one_text_at_a_time(name: str, texts: list[str], every: int) -> tuple[Any, float]:
+    """As ITI's authors capture: the whole model on each text, keeping every position's heads.
+
+    [n, L, H·d] for one text in `every`, and the seconds for all, scaled by the count of texts.
+    """
+    model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    layers: list[Any] = []
+
+    def last_token(text: str) -> Any:
+        layers.clear()
+        model(**tokenizer(text, return_tensors="pt"), output_hidden_states=True)
+        return torch.cat(layers).numpy()[:, -1].copy()
+
+    with before_output_projections(model, lambda _, x: layers.append(x)), torch.no_grad():
+        last_token(texts[0])
         start = time.perf_counter()
-        last_token_heads(model, tokenizer, sample, size)
-        return time.perf_counter() - start
-
-    return min((16, 32, 64, 128), key=seconds)
+        heads = np.stack([last_token(text) for text in texts[::every]])
+    return heads, (time.perf_counter() - start) * len(texts) / len(heads)
 
 
 def select_accuracy(heads: Any, labels: Any, split: Any) -> Any:
@@ -83,6 +110,15 @@ def select_accuracy(heads: Any, labels: Any, split: Any) -> Any:
         probe = LogisticRegression(max_iter=1000).fit(train[:, layer, head], labels[split == 0])
         accuracy[layer, head] = probe.score(select[:, layer, head], labels[split == 1])
     return accuracy
+
+
+def product_rate() -> float:
+    """PyTorch's FLOP/s on large float32 matrices: the best of its two libraries, in three runs."""
+    size = 2048
+    x = torch.randn(size, size)
+    packed = x.to_mkldnn()
+    products = (lambda: x @ x, lambda: torch.nn.functional.linear(packed, packed))
+    return 2 * size**3 / min(min(timeit.repeat(run, number=1, repeat=3)) for run in products)
 
 
 class PairGenerator:

@@ -7,7 +7,9 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-BIN = Path(__file__).resolve().parent.parent / "build" / "bin"
+ROOT = Path(__file__).resolve().parent.parent
+BIN = ROOT / "build" / "bin"
+WEIGHT_BYTES = {"bfloat16": 2, "int8": 1 + 1 / 16}
 
 
 class Run(NamedTuple):
