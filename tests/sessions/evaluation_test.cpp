@@ -2,6 +2,7 @@
 #include "core/base/json.h"
 #include "core/data/load.h"
 #include "core/eval/tables.h"
+#include "core/model/panel_product.h"
 #include "sessions/evaluating.h"
 #include "sessions/probing.h"
 #include "sessions/store/evaluations.h"
@@ -151,6 +152,8 @@ private slots:
     }
 
     void whatChangesAScoreIsMeasuredAgain() {
+        // The model is stored in bfloat16, which therefore may round nothing.
+        static const Precision rounded = hasAvx2() ? Precision::Int16 : Precision::BFloat16;
         Bench bench;
         const auto steeredScores = [&](const std::function<void(EvaluationRequest&)>& change) {
             EvaluationRequest request = bench.steered();
@@ -165,9 +168,7 @@ private slots:
             steeredScores([](auto& request) { request.steering.alpha = 11; }),
             steeredScores([](auto& request) { request.steering.positions = Positions::All; }),
             steeredScores([](auto& request) { request.setup.seed = 1; }),
-            steeredScores([](auto& request) {
-                request.setup.model.compute.precision = Precision::BFloat16;
-            })};
+            steeredScores([](auto& request) { request.setup.model.compute.precision = rounded; })};
         QCOMPARE(scores.size(), 7U);
     }
 

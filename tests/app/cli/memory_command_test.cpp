@@ -18,8 +18,15 @@ private slots:
         // Mistral 7B has 7,241,732,096 parameters, of which 65 × 4096 are norms.
         QCOMPARE(report["weights"].get<std::int64_t>(), 2 * (7'241'732'096 - 65 * 4096));
         QVERIFY(report["needed"] > report["weights"] && report["fits"] == true);
-        QVERIFY(report["by_dtype"]["float32"]["fits"] == false);
+        // A scale of two bytes goes with every 32 weights, and the table of tokens is not rounded.
+        constexpr std::int64_t table = 32000 * 4096;
+        QCOMPARE(report["by_dtype"]["int8"]["weights"].get<std::int64_t>(),
+                 (7'241'732'096 - 65 * 4096 - table) / 32 * 34 + 2 * table);
         VERIFY_CONTAINS(terminal.run({"memory", "--model", "big"}).out, "20 GB of memory free");
+
+        const test::ScopedVariable less("HEADWAY_FREE_MEMORY", "10GB");
+        const Json byType = terminal.json({"memory", "--model", "big"})["by_dtype"];
+        QVERIFY(byType["float32"]["fits"] == false && byType["int8"]["fits"] == true);
     }
 
     void loadingShowsTheNeedOrRefuses() {

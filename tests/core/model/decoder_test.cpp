@@ -88,10 +88,11 @@ private slots:
 
     void bfloat16IsCloseButNotEqual() {
         const TokenIds ids{0, 17, 250, 33, 91};
-        const auto model = loadModel({test::tinyModel("llama"), "", {Precision::BFloat16}}, {});
+        const std::string name = "llama-tied"; // It is stored in float32.
+        const auto model = loadModel({test::tinyModel(name), "", {Precision::BFloat16}}, {});
         const double error =
             test::relativeError(readWhole(*model, ids).logits.values,
-                                readWhole(*test::referenceModel("llama"), ids).logits.values);
+                                readWhole(*test::referenceModel(name), ids).logits.values);
         QVERIFY2(error > 1e-4 && error < 0.05, qPrintable(QString::number(error)));
     }
 

@@ -112,8 +112,8 @@ private slots:
         VERIFY_CLOSE(1e-4, branchLogits(*copy.load(), Passes::PrimerThenBranches), logits, stride);
     }
 
-    void everyPrecisionIsCloseButNotEqual_data() { addRows("losses"); }
-    void everyPrecisionIsCloseButNotEqual() {
+    void everyPrecisionIsClose_data() { addRows("losses"); }
+    void everyPrecisionIsClose() {
         QFETCH(QString, name);
         for (const auto& [precision, tolerance] :
              {std::pair(Precision::BFloat16, 0.1), std::pair(Precision::Int16, 0.005),
@@ -126,7 +126,10 @@ private slots:
             const double error =
                 test::relativeError(branchLogits(*model, Passes::PrimerThenBranches),
                                     expectedLogits(name), expected()["stride"]);
-            QVERIFY2(error > 1e-5 && error < tolerance, qPrintable(QString::number(error)));
+            // Weights that are stored in bfloat16 may meet activations that are not rounded.
+            const bool mayBeExact = precision == Precision::BFloat16;
+            QVERIFY2((mayBeExact || error > 1e-5) && error < tolerance,
+                     qPrintable(QString::number(error)));
         }
     }
 
