@@ -55,7 +55,10 @@ at::Tensor cappedScores(const at::Tensor& queries, const at::Tensor& keys, float
 } // namespace
 
 Reach::Reach(const KvCache& cache, const std::vector<std::int64_t>& slots, int window, bool fast,
-             at::Device device) {
+             bool capped, at::Device device) {
+    if (fast && !capped && window == 0 && takeAsRun(cache, slots)) {
+        return;
+    }
     for (const std::int64_t token : slots) {
         auto slot = static_cast<Slot>(token);
         for (int taken = 0; slot != noSlot && (window == 0 || taken < window); ++taken) {
@@ -77,6 +80,27 @@ Reach::Reach(const KvCache& cache, const std::vector<std::int64_t>& slots, int w
         }
     }
     mask = mask.to(device);
+}
+
+bool Reach::takeAsRun(const KvCache& cache, const std::vector<std::int64_t>& slots) {
+    constexpr std::int64_t shortest = 128;
+    const auto breaks = [&](std::int64_t slot, std::int64_t next) {
+        return cache.parent(static_cast<Slot>(next)) != slot;
+    };
+    oneRun =
+        std::ssize(slots) >= shortest && std::ranges::adjacent_find(slots, breaks) == slots.end();
+    if (!oneRun) {
+        return false;
+    }
+    std::vector<std::int64_t> earlier;
+    for (Slot slot = cache.parent(static_cast<Slot>(slots.front())); slot != noSlot;
+         slot = cache.parent(slot)) {
+        earlier.push_back(slot);
+    }
+    if (!earlier.empty()) {
+        common = indexTensor(earlier);
+    }
+    return true;
 }
 
 void Reach::separateCommon(const KvCache& cache) {
@@ -147,7 +171,7 @@ TreeAttention::TreeAttention(const ModelSpec& spec, KvCache& cache,
     const bool fast = !training && useCpuFastPath(device);
     for (int layer = 0; layer < spec.grid.layers; ++layer) {
         const int window = windowOf(layer);
-        m_reaches.try_emplace(window, cache, slots, window, fast, device);
+        m_reaches.try_emplace(window, cache, slots, window, fast, spec.attentionCap > 0, device);
     }
 }
 
@@ -164,7 +188,14 @@ at::Tensor TreeAttention::operator()(int layer, const at::Tensor& parts) const {
     if (!reach.mask.defined()) {
         const at::Tensor store = m_store[layer];
         turnAndStore(parts, store);
-        return alongPaths(parts, store, reach, scale);
+        const auto [own, logSums] =
+            reach.oneRun ? alongRun(parts, scale) : alongPaths(parts, store, reach, scale);
+        if (reach.common.defined()) {
+            const auto [common, commonLogSums] =
+                overCommon(parts.narrow(1, 0, heads), store, reach, scale);
+            own.lerp_(common, commonLogSums.sub(logSums).sigmoid_().unsqueeze(2));
+        }
+        return own.flatten(1);
     }
     if (m_cosines.defined()) {
         // (x₁, x₂) → (x₁·cos − x₂·sin, x₂·cos + x₁·sin), over the two halves of what turns.
@@ -232,13 +263,14 @@ std::pair<at::Tensor, at::Tensor> TreeAttention::overCommon(const at::Tensor& qu
             logSums.reshape({-1, count}).t()};
 }
 
-at::Tensor TreeAttention::alongPaths(const at::Tensor& parts, const at::Tensor& store,
-                                     const Reach& reach, float scale) const {
+std::pair<at::Tensor, at::Tensor> TreeAttention::alongPaths(const at::Tensor& parts,
+                                                            const at::Tensor& store,
+                                                            const Reach& reach, float scale) const {
     const std::int64_t count = parts.size(0);
     const std::int64_t heads = m_spec.grid.heads;
     const std::int64_t queriesPerKey = heads / m_spec.keyValueHeads;
     const int width = m_spec.grid.width;
-    at::Tensor result = at::empty({count, heads * width}, at::kFloat);
+    const at::Tensor result = at::empty({count, heads, width}, at::kFloat);
     const at::Tensor logSums = at::empty({count, heads}, at::kFloat);
 
     const float* query = parts.const_data_ptr<float>();
@@ -264,13 +296,23 @@ at::Tensor TreeAttention::alongPaths(const at::Tensor& parts, const at::Tensor& 
                        weights.data(), out + (i * heads + head) * width, m_spec.attentionCap);
         }
     });
-    if (reach.common.defined()) {
-        const auto [commonValues, commonLogSums] =
-            overCommon(parts.narrow(1, 0, heads), store, reach, scale);
-        result.view({count, heads, width})
-            .lerp_(commonValues, commonLogSums.sub(logSums).sigmoid_().unsqueeze(2));
-    }
-    return result;
+    return {result, logSums};
+}
+
+std::pair<at::Tensor, at::Tensor> TreeAttention::alongRun(const at::Tensor& parts,
+                                                          float scale) const {
+    const int heads = m_spec.grid.heads;
+    const int keyValueHeads = m_spec.keyValueHeads;
+    // As a batch of key-value heads, each of which its queries share without a copy.
+    const at::Tensor byHead = parts.transpose(0, 1);
+    const at::Tensor queries = byHead.narrow(0, 0, heads).unflatten(0, {keyValueHeads, -1});
+    const auto shared = [&](int first) {
+        return byHead.narrow(0, first, keyValueHeads).unsqueeze(1).expand_as(queries);
+    };
+    const auto [result, logSums] = at::_scaled_dot_product_flash_attention_for_cpu(
+        queries, shared(heads), shared(heads + keyValueHeads), /*dropout_p=*/0, /*is_causal=*/true,
+        std::nullopt, scale);
+    return {result.flatten(0, 1).transpose(0, 1).contiguous(), logSums.flatten(0, 1).t()};
 }
 
 at::Tensor TreeAttention::underMask(const at::Tensor& queries, const at::Tensor& store,

@@ -15,15 +15,19 @@ struct Reach {
     /// Each token reaches `window` tokens back, itself included, or with 0 to the start of its
     /// text. There is a mask unless it is `fast`.
     Reach(const KvCache& cache, const std::vector<std::int64_t>& slots, int window, bool fast,
-          at::Device device);
+          bool capped, at::Device device);
 
     /// Token i attends to paths[starts[i] … starts[i + 1]), and to `common`.
     std::vector<Slot> paths;
     std::vector<std::int64_t> starts{0};
     at::Tensor common; ///< Slots; undefined unless they were taken out of the paths.
     at::Tensor mask;   ///< [N, extent]
+    /// Whether each token attends to itself and those before it in the pass, instead of a path.
+    bool oneRun = false;
 
 private:
+    /// Takes a long stretch of one text as a run, with all that came before it in common.
+    bool takeAsRun(const KvCache& cache, const std::vector<std::int64_t>& slots);
     /// Moves the ancestors that all tokens reach out of their paths, if that pays.
     void separateCommon(const KvCache& cache);
 };
@@ -50,8 +54,10 @@ private:
                                                  const Reach& reach, float scale) const;
     /// Turns the queries and keys by their positions, and stores the keys and values, in one pass.
     void turnAndStore(const at::Tensor& parts, const at::Tensor& store) const;
-    at::Tensor alongPaths(const at::Tensor& parts, const at::Tensor& store, const Reach& reach,
-                          float scale) const;
+    /// The same as overCommon, over each token's own slots.
+    std::pair<at::Tensor, at::Tensor> alongPaths(const at::Tensor& parts, const at::Tensor& store,
+                                                 const Reach& reach, float scale) const;
+    std::pair<at::Tensor, at::Tensor> alongRun(const at::Tensor& parts, float scale) const;
     at::Tensor underMask(const at::Tensor& queries, const at::Tensor& store, const Reach& reach,
                          float scale) const;
 

@@ -441,7 +441,8 @@ private:
         // The tiles share the fetching of the panels that come next, each within one panel.
         constexpr std::int64_t panelsAcross = std::max<std::int64_t>(1, tileWidth / panelWidth);
         const std::int64_t tiles = blocksOf(bottom - top, tileHeight);
-        const std::int64_t ways = m_sliceDepth < m_product.depth ? panelsAcross : 1;
+        const bool apart = m_sliceDepth < m_product.depth;
+        const std::int64_t ways = apart ? panelsAcross : 1;
         slice.fetchStep =
             blocksOf(tileWidth * m_kernel.bytes / ways, std::max<std::int64_t>(1, tiles / ways));
 
@@ -459,8 +460,10 @@ private:
                 const std::int64_t height = std::min(tileHeight, bottom - row);
                 tile.upper = slice.upper + i * tileWords;
                 tile.lower = slice.lower + i * tileWords;
-                tile.fetch = weightsAt(next - lane + i % ways * panelWidth, from) + skipped +
-                             i / ways * stepsFor(depth) * slice.fetchStep;
+                const std::int64_t panel = apart ? i % panelsAcross : 0;
+                const std::int64_t turn = apart ? i / panelsAcross : i;
+                tile.fetch = weightsAt(next - lane + panel * panelWidth, from) + skipped +
+                             turn * stepsFor(depth) * slice.fetchStep;
                 tile.totals = kept != nullptr ? std::exchange(kept, kept + tileSize) : lone;
                 (height == tileHeight ? ofWholeTile : m_kernel.ofHeight[height - 1])(tile);
                 if (tile.last) {

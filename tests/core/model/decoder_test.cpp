@@ -57,6 +57,19 @@ private slots:
         const auto expected = test::readArrays(test::fixture("models/llama.safetensors"));
         VERIFY_CLOSE(1e-4, readWhole(*test::referenceModel("llama"), ids).logits.row(599),
                      expected.at("long_logits").values);
+
+        // Two long runs, of which the second also attends to the first.
+        KvCache cache;
+        std::vector<PassToken> tokens;
+        for (const TokenId id : ids) {
+            tokens.push_back({id, cache.add(tokens.empty() ? noSlot : tokens.back().slot)});
+        }
+        tokens.back().readLogits = true;
+        const auto model = test::referenceModel("llama");
+        model->decoder.forward(cache, std::span(tokens).first(200));
+        VERIFY_CLOSE(1e-4,
+                     model->decoder.forward(cache, std::span(tokens).subspan(200)).logits.values,
+                     expected.at("long_logits").values);
     }
 
     void oldTensorNamesGiveTheSameModel() {
