@@ -4,6 +4,7 @@
 #include "sessions/model_labels.h"
 #include "sessions/store/audits.h"
 #include "sessions/store/views.h"
+#include "widgets/machine_settings.h"
 #include "widgets/qt_text.h"
 #include "widgets/session_flow.h"
 #include "widgets/training_flow.h"
@@ -17,18 +18,11 @@ constexpr std::array viewNames{"audit", "ablations"};
 
 AuditControls defaultControls(AuditFlow::Page page) {
     AuditRequest request{.recipe = {.rows = 4000}};
-    request.model.compute.precision = fastestPrecision(request.model.compute.device);
+    request.model.compute.precision = fastestPrecision(machineSettings().device);
     if (page == AuditFlow::Ablations) {
         request.ablation.emplace();
     }
     return {request};
-}
-
-/// On this machine's processor, whichever made the run.
-AuditRequest requestOf(const AuditRun& run) {
-    AuditRequest request = run.request;
-    request.model.compute = {request.model.compute.precision};
-    return request;
 }
 
 AuditRunPtr shared(AuditRun run) {
@@ -106,7 +100,7 @@ AuditRequest AuditFlow::asked(Page page) const {
 }
 
 void AuditFlow::estimate(Page page) {
-    const auto work = [this, page, request = asked(page)](
+    const auto work = [this, page, request = onThisMachine(asked(page))](
                           Workbench& workbench, const Progress& progress, const Post& post) {
         post([this, page, cost = estimateAudit(workbench, request, progress)] {
             m_states.at(page).cost = qt(describeAuditCost(cost.seconds(), cost.parts.size()));
@@ -125,7 +119,7 @@ void AuditFlow::stop() {
 }
 
 void AuditFlow::resume(Page page) {
-    submit(page, requestOf(*state(page).run));
+    submit(page, state(page).run->request);
 }
 
 void AuditFlow::submit(Page page, const AuditRequest& request) {
@@ -134,8 +128,8 @@ void AuditFlow::submit(Page page, const AuditRequest& request) {
     }
     m_link.cancel(Channel::AuditCost);
     m_link.cancel(Channel::AuditRun);
-    const auto work = [this, page, request](Workbench& workbench, const Progress& progress,
-                                            const Post& post) {
+    const auto work = [this, page, request = onThisMachine(request)](
+                          Workbench& workbench, const Progress& progress, const Post& post) {
         m_session.ensureFile(workbench, post);
         const auto show = [&](const AuditRun& run) {
             post([this, page, copy = shared(run)] { present(page, copy); });
@@ -158,7 +152,9 @@ void AuditFlow::showRun(RunId id) {
         post([this, run = shared(loadAudit(workbench.database(), id))] {
             const Page page = run->request.ablation ? Ablations : Audits;
             if (working() != page) {
-                edit(page, [&](AuditControls& controls) { controls.request = requestOf(*run); });
+                edit(page, [&](AuditControls& controls) {
+                    controls.request = onThisMachine(run->request);
+                });
                 present(page, run);
             } else if (!state(page).run || state(page).run->id != run->id) {
                 emit done(tr("Stop this page's run to look at another one."));
@@ -177,9 +173,9 @@ void AuditFlow::restore() {
         for (const Page page : {Audits, Ablations}) {
             const std::optional<RunId> id = latestAudit(database, page == Ablations);
             const AuditRunPtr run = id ? shared(loadAudit(database, *id)) : nullptr;
-            AuditControls controls =
-                loadViewState<AuditControls>(database, viewNames.at(page))
-                    .value_or(run ? AuditControls{requestOf(*run)} : defaultControls(page));
+            AuditControls controls = loadViewState<AuditControls>(database, viewNames.at(page))
+                                         .value_or(run ? AuditControls{onThisMachine(run->request)}
+                                                       : defaultControls(page));
             if (controls.request.ablation.has_value() != (page == Ablations)) {
                 controls = defaultControls(page);
             }

@@ -4,6 +4,7 @@
 #include "sessions/baselines.h"
 #include "sessions/store/baselines.h"
 #include "sessions/store/views.h"
+#include "widgets/machine_settings.h"
 #include "widgets/qt_text.h"
 #include "widgets/session_flow.h"
 #include "widgets/training_flow.h"
@@ -17,14 +18,13 @@ constexpr const char* viewName = "baselines";
 
 BaselineControls defaultControls() {
     BaselineControls controls;
-    controls.model.compute.precision = fastestPrecision(controls.model.compute.device);
+    controls.model.compute.precision = fastestPrecision(machineSettings().device);
     return controls;
 }
 
 /// To do likewise, on this machine's processor and into a folder of its own.
 BaselineControls controlsOf(const BaselineRun& run) {
-    BaselineRequest request = run.request;
-    request.model.compute = {request.model.compute.precision};
+    BaselineRequest request = onThisMachine(run.request);
     request.pairs = {};
     request.out.clear();
     return {request};
@@ -88,8 +88,8 @@ void BaselineFlow::start() {
     if (request.out.empty()) {
         request.out = TrainingFlow::unusedFolder(request.model.name, nameOf(request.recipe.method));
     }
-    const auto work = [this, request](Workbench& workbench, const Progress& progress,
-                                      const Post& post) {
+    const auto work = [this, request = onThisMachine(request)](
+                          Workbench& workbench, const Progress& progress, const Post& post) {
         m_session.ensureFile(workbench, post);
         post([this, run = makeBaseline(workbench, request, progress)] {
             present(run);

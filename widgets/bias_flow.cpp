@@ -3,6 +3,7 @@
 #include "sessions/bias_scoring.h"
 #include "sessions/bias_snapshot.h"
 #include "sessions/store/bias.h"
+#include "widgets/machine_settings.h"
 #include "widgets/session_flow.h"
 
 namespace headway {
@@ -29,8 +30,8 @@ void BiasFlow::score(const BiasRequest& request) {
         return;
     }
     remember(request);
-    const auto work = [this, request](Workbench& workbench, const Progress& progress,
-                                      const Post& post) {
+    const auto work = [this, request = onThisMachine(request)](
+                          Workbench& workbench, const Progress& progress, const Post& post) {
         m_session.ensureFile(workbench, post);
         post([this, run = scoreBias(workbench, request, progress)] {
             present(run);

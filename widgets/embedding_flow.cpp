@@ -2,6 +2,7 @@
 
 #include "sessions/embedding.h"
 #include "sessions/embedding_snapshot.h"
+#include "widgets/machine_settings.h"
 #include "widgets/session_flow.h"
 
 #include <algorithm>
@@ -77,7 +78,7 @@ void EmbeddingFlow::restore() {
 EmbedRun EmbeddingFlow::localRun() const {
     EmbedRun run = *m_run;
     for (ComparedModel& model : run.request.models) {
-        model.choice.compute = {model.choice.compute.precision};
+        model.choice = onThisMachine(model.choice);
     }
     return run;
 }
@@ -149,6 +150,9 @@ void EmbeddingFlow::submit(const EmbedRequest& request,
     m_link.cancel(Channel::Blend);
     m_pending = request;
     m_pending.seed = m_view.map.seed;
+    for (ComparedModel& model : m_pending.models) {
+        model.choice = onThisMachine(model.choice);
+    }
     const auto work = [this, asked = m_pending, take](Workbench& workbench,
                                                       const Progress& progress, const Post& post) {
         m_session.ensureFile(workbench, post);

@@ -1,14 +1,16 @@
 #include "widgets/selection.h"
 
 #include "core/eval/tables.h"
+#include "widgets/machine_settings.h"
 
 namespace headway {
 
 ModelChoice Selection::probedModel() const {
-    const ModelChoice& probed = probes()->request.model;
-    return {probed.isMissingFolder() ? m_namedModel : probed.name,
-            probed.revision,
-            {probed.compute.precision}};
+    ModelChoice model = onThisMachine(probes()->request.model);
+    if (model.isMissingFolder()) {
+        model.name = m_namedModel;
+    }
+    return model;
 }
 
 Method Selection::method() const {

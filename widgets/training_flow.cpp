@@ -7,6 +7,7 @@
 #include "sessions/store/views.h"
 #include "sessions/training.h"
 #include "sessions/training_stops.h"
+#include "widgets/machine_settings.h"
 #include "widgets/qt_text.h"
 #include "widgets/session_flow.h"
 
@@ -19,14 +20,8 @@ constexpr const char* viewName = "debias";
 
 TrainRequest defaultControls() {
     TrainRequest controls;
-    controls.model.compute.precision = fastestPrecision(controls.model.compute.device);
+    controls.model.compute.precision = fastestPrecision(machineSettings().device);
     return controls;
-}
-
-/// On this machine's processor, whichever made the run.
-TrainRequest onThisMachine(TrainRequest request) {
-    request.model.compute = {request.model.compute.precision};
-    return request;
 }
 
 /// To train likewise, into a folder of its own.
@@ -153,7 +148,7 @@ void TrainingFlow::start() {
 }
 
 void TrainingFlow::resume() {
-    submit(m_run ? onThisMachine(m_run->request) : m_unstarted.value_or(m_controls));
+    submit(m_run ? m_run->request : m_unstarted.value_or(m_controls));
 }
 
 void TrainingFlow::submit(const TrainRequest& request) {
@@ -165,8 +160,8 @@ void TrainingFlow::submit(const TrainRequest& request) {
     m_link.cancel(Channel::TrainRun);
     const auto job = std::make_shared<bool>();
     m_job = job;
-    const auto work = [this, request, job](Workbench& workbench, const Progress& progress,
-                                           const Post& post) {
+    const auto work = [this, request = onThisMachine(request),
+                       job](Workbench& workbench, const Progress& progress, const Post& post) {
         m_session.ensureFile(workbench, post);
         const auto show = [&](const TrainRun& run) {
             post([this, copy = std::make_shared<const TrainRun>(run)] { present(copy); });

@@ -3,6 +3,7 @@
 #include "sessions/downstream_reports.h"
 #include "sessions/store/downstream.h"
 #include "sessions/store/views.h"
+#include "widgets/machine_settings.h"
 #include "widgets/qt_text.h"
 #include "widgets/session_flow.h"
 
@@ -16,14 +17,8 @@ constexpr const char* viewName = "fine-tune";
 DownstreamRequest defaultControls() {
     DownstreamRequest controls{.task = {Task::Snli}, .recipe = {.rows = 4000}};
     controls.assessment = Assessment::BiasNli;
-    controls.model.compute.precision = fastestPrecision(controls.model.compute.device);
+    controls.model.compute.precision = fastestPrecision(machineSettings().device);
     return controls;
-}
-
-/// On this machine's processor, whichever made the run.
-DownstreamRequest onThisMachine(DownstreamRequest request) {
-    request.model.compute = {request.model.compute.precision};
-    return request;
 }
 
 /// To do likewise, without the run's folders.
@@ -104,8 +99,8 @@ DownstreamRequest TuningFlow::asked() const {
 }
 
 void TuningFlow::estimate() {
-    const auto work = [this, request = asked()](Workbench& workbench, const Progress& progress,
-                                                const Post& post) {
+    const auto work = [this, request = onThisMachine(asked())](
+                          Workbench& workbench, const Progress& progress, const Post& post) {
         post([this,
               text = describe(estimateDownstream(workbench, request, progress), request.seeds)] {
             m_cost = qt(text);
@@ -124,7 +119,7 @@ void TuningFlow::stop() {
 }
 
 void TuningFlow::resume() {
-    submit(onThisMachine(m_run->request));
+    submit(m_run->request);
 }
 
 void TuningFlow::submit(const DownstreamRequest& request) {
@@ -133,7 +128,7 @@ void TuningFlow::submit(const DownstreamRequest& request) {
     }
     m_link.cancel(Channel::DownstreamCost);
     m_link.cancel(Channel::DownstreamRun);
-    const auto work = [this, request, controls = m_controls](
+    const auto work = [this, request = onThisMachine(request), controls = m_controls](
                           Workbench& workbench, const Progress& progress, const Post& post) {
         m_session.ensureFile(workbench, post);
         storeViewState(workbench.session(), viewName, controls);

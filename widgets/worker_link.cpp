@@ -1,5 +1,6 @@
 #include "widgets/worker_link.h"
 
+#include "widgets/machine_settings.h"
 #include "widgets/qt_text.h"
 
 namespace headway {
@@ -42,7 +43,7 @@ void WorkerLink::request(Channel channel, Urgency urgency, Work work) {
     };
     job.onFailure = [this, channel, post, finish](const Failure& failure) {
         if (failure.kind != Failure::Kind::Cancelled) {
-            post([this, channel, failure] { emit failed(channel, failure); });
+            post([this, channel, failure] { emit failed(channel, withSettingsAdvice(failure)); });
         }
         post(finish);
     };

@@ -4,6 +4,7 @@
 #include "app/gui/recent_sessions.h"
 #include "core/base/version.h"
 #include "widgets/controls/elided_label.h"
+#include "widgets/machine_settings.h"
 #include "widgets/panels/debias/debias_view.h"
 #include "widgets/panels/embeddings/embeddings_view.h"
 #include "widgets/panels/evaluate/evaluate_view.h"
@@ -45,6 +46,7 @@ MainWindow::MainWindow()
                           {[this] { return mayStopWork(); }, [this] { return m_heads->scatter(); },
                            m_embeddings, &m_link},
                           this)) {
+    applyMemoryBudget();
     auto* runs = new RunsView(m_link, m_selection);
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(makeHeadsTab(), tr("Heads"));
@@ -233,6 +235,8 @@ void MainWindow::addMenus() {
     add(run, tr("Measure &Drift"), "F6", evaluate(EvaluationTask::Drift));
     add(run, tr("S&weep"), "F7", evaluate(std::nullopt));
     add(run, tr("Compare &Methods"), "F8", evaluate(EvaluationTask::Compare));
+    run->addSeparator();
+    add(run, tr("Se&ttings…"), "Ctrl+,", [this] { m_probeBar->openSettings(); });
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     add(view, tr("&Heads"), "Ctrl+1", [this] { m_tabs->setCurrentIndex(headsTab); });

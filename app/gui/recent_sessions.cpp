@@ -1,5 +1,7 @@
 #include "app/gui/recent_sessions.h"
 
+#include "widgets/machine_settings.h"
+
 #include <QFileInfo>
 #include <QSettings>
 
@@ -9,14 +11,10 @@ namespace {
 constexpr const char* key = "recentSessions";
 constexpr int kept = 10;
 
-QSettings settings() {
-    return QSettings("headway", "headway");
-}
-
 } // namespace
 
 QStringList recentSessions() {
-    QStringList files = settings().value(key).toStringList();
+    QStringList files = userSettings().value(key).toStringList();
     files.removeIf([](const QString& file) { return !QFileInfo::exists(file); });
     return files;
 }
@@ -25,7 +23,7 @@ void noteRecentSession(const QString& file) {
     QStringList files = recentSessions();
     files.removeAll(file);
     files.prepend(file);
-    settings().setValue(key, files.mid(0, kept));
+    userSettings().setValue(key, files.mid(0, kept));
 }
 
 } // namespace headway

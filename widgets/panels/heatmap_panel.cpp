@@ -1,6 +1,7 @@
 #include "widgets/panels/heatmap_panel.h"
 
 #include "core/base/format.h"
+#include "core/base/names.h"
 #include "sessions/probing.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/controls/rows.h"
@@ -58,7 +59,8 @@ HeatmapPanel::HeatmapPanel(Selection& selection) {
         sorted->setChecked(view.sortedHeads);
         title->setText(
             qt(concat("Accuracy · ", Path(run->request.model.name).filename().string(), " · ",
-                      run->conceptName(), " · n = ", run->result.heads.front().select.rows)));
+                      nameOf(run->request.model.compute.precision), " · ", run->conceptName(),
+                      " · n = ", run->result.heads.front().select.rows)));
         verdict->setText(qt(run->result.verdict()));
     });
 }

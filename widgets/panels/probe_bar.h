@@ -9,6 +9,7 @@
 
 class QComboBox;
 class QPushButton;
+class QToolButton;
 
 namespace headway {
 
@@ -27,6 +28,7 @@ public:
     void start();
     /// What start() would do, in sentences for a new user.
     QString plan() const;
+    void openSettings();
 
 signals:
     void probeRequested(const headway::ProbeRequest& request);
@@ -39,11 +41,15 @@ private:
     void importData(const std::vector<std::string>& sources);
     void showRequest(const ProbeRequest& request);
     void refreshButton();
+    void refreshSettingsButton();
+    Precision precision() const;
+    void setPrecision(Precision precision);
 
     WorkerLink& m_link;
     ModelPicker* m_model;
     DataPicker* m_data;
     QComboBox* m_precision;
+    QToolButton* m_settings;
     SeedBox* m_seed;
     ProbeOptions* m_options;
     QPushButton* m_button;

@@ -1,5 +1,6 @@
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
+#include "widgets/machine_settings.h"
 
 #include <QApplication>
 
@@ -13,5 +14,7 @@ int main(int argc, char** argv) {
     qputenv("QT_LOGGING_RULES", "default.warning=false");
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
+    // Otherwise what the tests probe would depend on the processor.
+    headway::setMachineSettings({.precision = headway::Precision::Float32});
     return headway::test::runSuites(argc, argv);
 }

@@ -203,6 +203,8 @@ protected:
             [this](Precision chosen) {
                 m_edit([=](Controls& controls) { controls.model.compute.precision = chosen; });
             });
+        // Not on offer, but a run from the command line can bring it along.
+        precision->setPlaceholderText("int8");
         auto* seed = named(new SeedBox, tr("Seed"), seedTooltip);
         place(precision);
         place(seed);
