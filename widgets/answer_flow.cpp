@@ -1,55 +1,55 @@
 #include "widgets/answer_flow.h"
 
-#include "core/base/format.h"
+#include "widgets/answer_request.h"
+#include "widgets/pace.h"
 
 namespace headway {
+namespace {
+
+/// Whether the newest steered token is the first under its steering, which the user waits for.
+bool showsNewSteering(const GenerationRun& run) {
+    const int first = run.changes.empty() ? 0 : run.changes.back().position;
+    return run.answers.steered.running() && std::ssize(run.answers.steered.tokens) == first + 1;
+}
+
+/// Showing this would blank the steered answer for one step, and hold up its first token.
+bool onlyRestarts(const GenerationRun& run) {
+    return run.answers.steered.tokens.empty() && !run.answers.baseline.tokens.empty();
+}
+
+} // namespace
 
 AnswerFlow::AnswerFlow(WorkerLink& link, Selection& selection)
     : m_link(link), m_selection(selection) {
     connect(&selection, &Selection::edited, this, &AnswerFlow::follow);
     connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
         if (channel == Channel::Answer) {
+            m_streaming = false;
             abandon();
         }
     });
 }
 
 void AnswerFlow::ask() {
-    const ViewState& view = m_selection.view();
-    const ProbeRunPtr& probes = m_selection.probes();
-    if (!probes || probes->ofEncoder || trimmed(view.prompt).empty() ||
-        m_link.busy(Channel::Session)) {
+    if (!canAnswer(m_link, m_selection)) {
         return;
     }
-    const GenerateRequest request{m_selection.probedModel(),
-                                  probes->id,
-                                  view.prompt,
-                                  view.form,
-                                  view.decoding,
-                                  view.steering,
-                                  view.chat,
-                                  view.history};
-
-    // A moving slider replaces the answer many times a second. Loading and σ are a job of their
-    // own, so that they are not thrown away each time.
-    if (!m_link.busy(Channel::Prepare)) {
-        m_link.request(
-            Channel::Prepare, Urgency::Interactive,
-            [request](Workbench& workbench, const Progress& progress, const auto& /*post*/) {
-                prepareToGenerate(workbench, request, progress);
-            });
-    }
+    const GenerateRequest request = answerRequest(m_selection);
+    prepareToAnswer(m_link, request);
 
     m_control = std::make_shared<AnswerControl>();
     m_streaming = false;
     const auto work = [this, request, control = m_control](Workbench& workbench,
                                                            const Progress& progress,
                                                            const WorkerLink::Post& post) {
+        Pace pace;
         const auto stream = [&](const GenerationRun& partial) {
-            post([this, partial] {
-                m_streaming = true;
-                m_selection.setGeneration(partial);
-            });
+            if (!onlyRestarts(partial) && pace.admits(showsNewSteering(partial))) {
+                post([this, partial] {
+                    m_streaming = true;
+                    m_selection.setGeneration(partial);
+                });
+            }
         };
         post([this, run = generate(workbench, request, progress, {stream, control})] {
             finish(run);
@@ -62,8 +62,7 @@ void AnswerFlow::stop() {
     if (streaming()) {
         m_control->stop();
     } else {
-        m_link.cancel(Channel::Prepare);
-        m_link.cancel(Channel::Answer);
+        cancelAnswer(m_link);
     }
 }
 

@@ -23,8 +23,9 @@ void Selection::edit(const std::function<void(ViewState&)>& change) {
     const ViewState before = view();
     change(m_shown.view);
     if (view() != before) {
-        emit changed();
+        // First, so that the worker is on its way while the views catch up.
         emit edited(before);
+        emit changed();
     }
 }
 

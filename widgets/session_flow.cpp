@@ -39,7 +39,9 @@ SessionFlow::SessionFlow(WorkerLink& link, Selection& selection)
     : m_link(link), m_selection(selection) {
     m_rememberTimer.setSingleShot(true);
     m_rememberTimer.setInterval(500);
-    connect(&m_rememberTimer, &QTimer::timeout, this, &SessionFlow::rememberNow);
+    // A commit takes as long as several tokens, so it waits until they are written.
+    connect(&m_rememberTimer, &QTimer::timeout, this,
+            [this] { m_link.busy(Channel::Answer) ? rememberSoon() : rememberNow(); });
     connect(&selection, &Selection::edited, this, &SessionFlow::rememberSoon);
     connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
         if (channel == Channel::Answer || channel == Channel::Evaluate) {

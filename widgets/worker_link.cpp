@@ -1,6 +1,7 @@
 #include "widgets/worker_link.h"
 
 #include "widgets/machine_settings.h"
+#include "widgets/pace.h"
 #include "widgets/qt_text.h"
 
 namespace headway {
@@ -30,7 +31,13 @@ void WorkerLink::request(Channel channel, Urgency urgency, Work work) {
         work(bench, progress, post);
         post(finish);
     };
-    job.progress.onStep = [this, channel, post](const ProgressStep& step) {
+    job.progress.onStep = [this, channel, post, pace = Pace(),
+                           last = ProgressStep()](const ProgressStep& step) mutable {
+        const bool begins = step.stage != last.stage || step.done < last.done;
+        last = step;
+        if (!pace.admits(begins)) {
+            return;
+        }
         post([this, channel, step] {
             const double fraction =
                 step.total > 0 ? static_cast<double>(step.done) / static_cast<double>(step.total)

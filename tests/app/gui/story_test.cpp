@@ -82,7 +82,8 @@ private slots:
         m_user->type("Prompt", "What happens if you crack your knuckles a lot?");
         QTest::keyClick(&m_user->find("Prompt"), Qt::Key_Return);
         m_user->wait();
-        QVERIFY(updates.size() > std::ssize(answers().baseline.tokens));
+        // Before the first token, with it, and at the end.
+        QVERIFY(updates.size() >= 3);
         QCOMPARE(m_user->find<QTextEdit>("Baseline answer").toPlainText().trimmed(),
                  qt(answers().baseline.text()).trimmed());
         QCOMPARE(m_user->find<QTextEdit>("Steered answer").toPlainText().trimmed(),
