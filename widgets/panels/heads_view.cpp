@@ -30,7 +30,7 @@ HeadsView::HeadsView(WorkerLink& link, Selection& selection, AnswerFlow& answers
     beside->addLayout(column, 1);
     column->setSpacing(6);
     auto* prompt = new PromptBar(link, selection, answers);
-    column->addWidget(new SteeringBar(selection));
+    column->addWidget(new SteeringBar(link, selection, answers));
     column->addWidget(prompt);
     // Channel::Prepare is left out: the answer that follows it meets and reports the same faults.
     column->addWidget(new NoticeBar("Answer notice", link, {Channel::Answer}));

@@ -5,8 +5,10 @@
 #include "widgets/controls/choice_box.h"
 #include "widgets/controls/number_slider.h"
 #include "widgets/controls/rows.h"
+#include "widgets/panels/ladder_dialog.h"
 
 #include <QCheckBox>
+#include <QToolButton>
 
 #include <cmath>
 
@@ -42,7 +44,7 @@ void showBreakdown(NumberSlider& alpha, const Selection& selection) {
 
 } // namespace
 
-SteeringBar::SteeringBar(Selection& selection) {
+SteeringBar::SteeringBar(WorkerLink& link, Selection& selection, AnswerFlow& flow) {
     auto* enabled = emboldened(
         named(new QCheckBox(tr("&Steer")), tr("Steer"), tr("Turn all steering on or off")));
     auto* topK = named(new NumberSlider(tr("Top heads"), 1, 0), tr("Top heads"),
@@ -52,6 +54,10 @@ SteeringBar::SteeringBar(Selection& selection) {
                         tr("How far each head is pushed toward the positive class of the concept "
                            "on show, such as true, in standard deviations. Below "
                            "0 it is pushed toward the negative class"));
+    auto* ladder = named(new QToolButton, tr("Ladder"),
+                         tr("Answer the prompt at up to eight strengths at once, and pick one"));
+    ladder->setText(tr("Ladder…"));
+    auto* rungs = new LadderDialog(this, link, selection);
     auto* direction = choiceBox<DirectionKind>(
         tr("Direction"), tr("Which way each head is pushed"),
         {{tr("mass mean"), tr("From the mean of the negative rows to that of the positive rows")},
@@ -73,18 +79,27 @@ SteeringBar::SteeringBar(Selection& selection) {
     row->addWidget(enabled);
     addLabelled(*row, tr("Top &K"), topK, 2);
     addLabelled(*row, tr("α"), alpha, 3);
+    row->addWidget(ladder);
     addLabelled(*row, tr("Direction"), direction);
     addLabelled(*row, tr("Positions"), positions);
 
     connect(enabled, &QCheckBox::clicked, this, setter<bool>(selection, &Steering::enabled));
     connect(topK, &NumberSlider::edited, this, setter<int>(selection, &Steering::topK));
-    connect(alpha, &NumberSlider::edited, this, [&selection](double value) {
+    const auto setAlpha = [&selection](double value) {
         selection.edit([&](ViewState& view) {
             Steering& steering = view.steering;
             const RunId shown = view.probeRun.value_or(0);
             setConcept(steering, {shown, true, value, steering.topK, steering.direction}, shown);
         });
+    };
+    connect(alpha, &NumberSlider::edited, this, setAlpha);
+    connect(rungs, &LadderDialog::picked, this, [&selection, &flow, setAlpha](double value) {
+        setAlpha(value);
+        selection.edit([](ViewState& view) { view.steering.enabled = true; });
+        // The controls may have stood so already.
+        flow.ask();
     });
+    connect(ladder, &QToolButton::clicked, rungs, &LadderDialog::open);
     connect(&selection, &Selection::loaded, this, [=, &selection] {
         if (selection.probes()) {
             const int heads = selection.probes()->result.grid.count();
@@ -92,6 +107,7 @@ SteeringBar::SteeringBar(Selection& selection) {
         }
     });
     connect(&selection, &Selection::changed, this, [=, &selection] {
+        ladder->setEnabled(!trimmed(selection.view().prompt).empty());
         if (selection.probes()) {
             const Steering& steering = selection.view().steering;
             enabled->setChecked(steering.enabled);

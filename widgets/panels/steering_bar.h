@@ -1,16 +1,16 @@
 #pragma once
 
-#include "widgets/selection.h"
+#include "widgets/answer_flow.h"
 
 #include <QWidget>
 
 namespace headway {
 
-/// The switch, K, α, the direction and the positions.
+/// The switch, K, α and its ladder, the direction and the positions.
 class SteeringBar : public QWidget {
     Q_OBJECT
 public:
-    explicit SteeringBar(Selection& selection);
+    SteeringBar(WorkerLink& link, Selection& selection, AnswerFlow& flow);
 };
 
 } // namespace headway
