@@ -8,6 +8,22 @@
 namespace headway {
 namespace {
 
+/// Adds exp(−z²/2) to each of `sums` for which |z| < 6, where z = (index − centre) · step.
+/// Neighbours differ by a ratio that itself changes by a constant factor, `decay` = exp(−step²).
+void addKernel(std::vector<double>& sums, double centre, double step, double decay) {
+    const auto last = static_cast<double>(sums.size() - 1);
+    const double from = std::max(0.0, std::ceil(centre - 6 / step));
+    const auto to = static_cast<std::size_t>(std::min(last, centre + 6 / step));
+    const double z = (from - centre) * step;
+    double height = std::exp(-z * z / 2);
+    double ratio = std::exp(-step * (z + step / 2));
+    for (auto index = static_cast<std::size_t>(from); index <= to; ++index) {
+        sums[index] += height;
+        height *= ratio;
+        ratio *= decay;
+    }
+}
+
 Density estimateDensity(const std::vector<double>& values) {
     constexpr int samples = 120;
     const auto count = static_cast<double>(values.size());
@@ -20,23 +36,23 @@ Density estimateDensity(const std::vector<double>& values) {
         squares += (value - mean) * (value - mean);
     }
     const double bandwidth = std::sqrt(squares / (count - 1)) * std::pow(count, -0.2);
-    if (bandwidth <= 0) {
+    if (!std::isnormal(bandwidth)) {
         return {};
     }
 
     const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
     const double start = *lowest - 3 * bandwidth;
     const double spacing = (*highest + 3 * bandwidth - start) / (samples - 1);
+    const double step = spacing / bandwidth;
+    const double decay = std::exp(-step * step);
+    std::vector<double> sums(samples);
+    for (const double value : values) {
+        addKernel(sums, (value - start) / spacing, step, decay);
+    }
     Density density;
     for (int i = 0; i < samples; ++i) {
-        const double at = start + i * spacing;
-        double sum = 0;
-        for (const double value : values) {
-            const double z = (at - value) / bandwidth;
-            sum += std::abs(z) < 6 ? std::exp(-z * z / 2) : 0;
-        }
-        density.at.push_back(at);
-        density.height.push_back(sum / (count * bandwidth * std::sqrt(2 * std::numbers::pi)));
+        density.at.push_back(start + i * spacing);
+        density.height.push_back(sums[i] / (count * bandwidth * std::sqrt(2 * std::numbers::pi)));
     }
     return density;
 }

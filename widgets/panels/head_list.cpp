@@ -4,16 +4,20 @@
 #include "widgets/controls/rows.h"
 
 #include <QCheckBox>
+#include <QGridLayout>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QTimer>
 #include <QToolButton>
+
+#include <algorithm>
 
 namespace headway {
 
 HeadList::HeadList(Selection& selection)
     : m_selection(selection), m_title(emboldened(plainLabel())),
       m_hint(plainLabel(tr("No head is chosen. Raise K, or double-click a head in the heatmap."))),
-      m_scroller(new QScrollArea), m_lines(new QVBoxLayout) {
+      m_scroller(new QScrollArea), m_lines(new QGridLayout) {
     auto* reset = named(new QToolButton, tr("Reset heads"),
                         tr("Go back to the top K heads, all on and at full strength"));
     reset->setText(tr("Reset"));
@@ -24,7 +28,7 @@ HeadList::HeadList(Selection& selection)
     column->addWidget(m_hint);
     column->addLayout(m_lines);
     column->addStretch();
-    m_lines->setSpacing(2);
+    m_lines->setSpacing(0);
     m_scroller->setWidget(content);
     m_scroller->setWidgetResizable(true);
     m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -46,6 +50,7 @@ HeadList::HeadList(Selection& selection)
             view.steering.adjusted.clear();
         });
     });
+    connect(m_scroller->verticalScrollBar(), &QScrollBar::valueChanged, this, &HeadList::fillRows);
     connect(&selection, &Selection::changed, this, &HeadList::refresh);
     connect(&selection, &Selection::edited, this, [this](const ViewState& before) {
         const ViewState& view = m_selection.view();
@@ -56,33 +61,60 @@ HeadList::HeadList(Selection& selection)
     });
 }
 
-void HeadList::addRow() {
-    const std::size_t index = m_rows.size();
-    const Row& row = m_rows.emplace_back(
+void HeadList::resizeEvent(QResizeEvent* event) {
+    QWidget::resizeEvent(event);
+    fillRows();
+}
+
+const HeadList::Row& HeadList::rowAt(std::size_t index) {
+    if (m_rows.contains(index)) {
+        return m_rows[index];
+    }
+    const Row& row = m_rows[index] =
         Row{new QWidget, named(new QCheckBox, tr("Head switch"), tr("Steer this head, or not")),
             named(new NumberSlider(tr("Head scale"), 0.1, 1), tr("Head scale"),
-                  tr("Multiplies α for this head alone"))});
+                  tr("Multiplies α for this head alone"))};
     row.enabled->setMinimumWidth(fontMetrics().horizontalAdvance("L00H00") + 34);
     row.scale->setRange(-3, 3, -9.9, 9.9);
     row.scale->setPrefix("×");
     auto* layout = new QHBoxLayout(row.line);
-    layout->setContentsMargins({});
+    layout->setContentsMargins(0, 1, 0, 1);
     layout->addWidget(row.enabled);
     layout->addWidget(row.scale, 1);
-    m_lines->addWidget(row.line);
+    m_lines->addWidget(row.line, static_cast<int>(index), 0);
     connect(row.enabled, &QCheckBox::clicked, this, [this, index] { adjust(index); });
     connect(row.scale, &NumberSlider::edited, this, [this, index] { adjust(index); });
+    return row;
+}
+
+int HeadList::rowHeight() {
+    return rowAt(0).line->sizeHint().height();
 }
 
 void HeadList::refresh() {
+    const std::size_t before = m_heads.size();
     m_heads = m_selection.probes() ? m_selection.chosen() : std::vector<HeadSetting>();
-    while (m_rows.size() < m_heads.size()) {
-        addRow();
+    const auto [fewer, more] = std::ranges::minmax({before, m_heads.size()});
+    const int height = m_heads.size() > before ? rowHeight() : 0;
+    for (std::size_t i = fewer; i < more; ++i) {
+        m_lines->setRowMinimumHeight(static_cast<int>(i), height);
+    }
+    fillRows();
+    m_hint->setVisible(m_heads.empty());
+    m_title->setText(tr("Chosen heads (%1)").arg(m_heads.size()));
+}
+
+void HeadList::fillRows() {
+    constexpr int spare = 8;
+    const int each = rowHeight();
+    const int top = m_scroller->verticalScrollBar()->value();
+    const std::size_t end = (top + height()) / each + spare;
+    for (std::size_t i = std::max(0, top / each - spare); i < std::min(end, m_heads.size()); ++i) {
+        rowAt(i);
     }
     const std::optional<HeadId> selected =
-        m_heads.empty() ? std::nullopt : std::optional(m_selection.head());
-    for (std::size_t i = 0; i < m_rows.size(); ++i) {
-        const Row& row = m_rows[i];
+        m_heads.empty() || !m_selection.probes() ? std::nullopt : std::optional(m_selection.head());
+    for (const auto& [i, row] : m_rows) {
         row.line->setVisible(i < m_heads.size());
         if (i < m_heads.size()) {
             QFont weight = font();
@@ -95,8 +127,6 @@ void HeadList::refresh() {
             row.scale->setEnabled(m_heads[i].enabled);
         }
     }
-    m_hint->setVisible(m_heads.empty());
-    m_title->setText(tr("Chosen heads (%1)").arg(m_heads.size()));
 }
 
 void HeadList::adjust(std::size_t row) {
@@ -106,10 +136,13 @@ void HeadList::adjust(std::size_t row) {
 }
 
 void HeadList::revealSelected() {
-    for (std::size_t i = 0; i < m_heads.size(); ++i) {
-        if (m_heads[i].head == m_selection.head()) {
-            m_scroller->ensureWidgetVisible(m_rows[i].line, 0, 8);
-        }
+    if (m_heads.empty()) {
+        return;
+    }
+    const auto found = std::ranges::find(m_heads, m_selection.head(), &HeadSetting::head);
+    if (found != m_heads.end()) {
+        const QRect line = m_lines->cellRect(static_cast<int>(found - m_heads.begin()), 0);
+        m_scroller->ensureVisible(0, line.center().y(), 0, line.height() / 2 + 8);
     }
 }
 

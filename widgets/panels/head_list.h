@@ -4,10 +4,12 @@
 
 #include <QWidget>
 
+#include <map>
+
 class QCheckBox;
+class QGridLayout;
 class QLabel;
 class QScrollArea;
-class QVBoxLayout;
 
 namespace headway {
 
@@ -19,6 +21,9 @@ class HeadList : public QWidget {
 public:
     explicit HeadList(Selection& selection);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     struct Row {
         QWidget* line;
@@ -26,8 +31,10 @@ private:
         NumberSlider* scale;
     };
 
-    void addRow();
+    const Row& rowAt(std::size_t index);
+    int rowHeight();
     void refresh();
+    void fillRows();
     void adjust(std::size_t row);
     void revealSelected();
 
@@ -35,9 +42,10 @@ private:
     QLabel* m_title;
     QLabel* m_hint;
     QScrollArea* m_scroller;
-    QVBoxLayout* m_lines;
-    /// Rows are kept and reused, so that dragging K builds no widgets twice.
-    std::vector<Row> m_rows;
+    QGridLayout* m_lines;
+    /// A large model has thousands of heads to choose, so a row is built only once it comes near
+    /// the view. It is then kept and reused.
+    std::map<std::size_t, Row> m_rows;
     std::vector<HeadSetting> m_heads;
 };
 

@@ -14,23 +14,6 @@
 #include <QToolButton>
 
 namespace headway {
-namespace {
-
-std::optional<std::int64_t> rowNear(const ScatterPlot& plot, QPoint place) {
-    double nearest = 8;
-    std::optional<std::int64_t> row;
-    for (const int label : {0, 1}) {
-        const Rows& rows = plot.scatter().byLabel.at(label).rows;
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            const double distance = QLineF(place, plot.pointPosition(label, i)).length();
-            row = distance < nearest ? rows[i] : row;
-            nearest = std::min(nearest, distance);
-        }
-    }
-    return row;
-}
-
-} // namespace
 
 ScatterPanel::ScatterPanel(WorkerLink& link, Selection& selection)
     : m_link(link), m_selection(selection), m_plot(new ScatterPlot),
@@ -88,7 +71,7 @@ const Scatter& ScatterPanel::scatter() const {
 
 bool ScatterPanel::eventFilter(QObject* watched, QEvent* event) {
     if (event->type() == QEvent::MouseButtonPress && m_example->isVisible()) {
-        if (const auto row = rowNear(*m_plot, static_cast<QMouseEvent*>(event)->pos())) {
+        if (const auto row = m_plot->rowAt(static_cast<QMouseEvent*>(event)->pos())) {
             m_example->showExample(row);
         }
     }

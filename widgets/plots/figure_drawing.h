@@ -16,7 +16,7 @@ namespace headway {
 QSizeF sizeOfFigure(const FigureContent& figure, const FigurePage& page);
 /// At three times its logical pixels, which at a paper's width is 336 dpi.
 QImage figureImage(const FigureContent& figure, const FigurePage& page);
-/// The content of its file. SVG and PDF hold only shapes and text.
+/// The content of its file. SVG and PDF hold shapes and text, and a bitmap for a huge scatter.
 QByteArray figureBytes(const FigureContent& figure, const FigurePage& page, FigureFormat format);
 /// In the format that the extension names.
 void saveFigure(const FigureContent& figure, const FigurePage& page, const Path& file);

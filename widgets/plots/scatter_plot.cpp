@@ -3,6 +3,7 @@
 #include "core/base/names.h"
 #include "sessions/probe_reading.h"
 #include "widgets/plots/colours.h"
+#include "widgets/plots/point_cloud.h"
 #include "widgets/qt_text.h"
 
 #include <qcustomplot.h>
@@ -15,6 +16,11 @@ constexpr int densityWidth = 64;
 constexpr int widestLegend = 120;
 /// Of the legend's marker and the gaps around it.
 constexpr int markerWidth = 14;
+/// With more points than this in view, the screen shows a cloud and a figure has small markers.
+constexpr std::size_t crowd = 1000;
+/// With more than this, a figure has the cloud too, as a bitmap.
+constexpr std::size_t mostVectors = 10'000;
+constexpr double cloudScaleInFigures = 3;
 
 QString legendOf(const ProbeRunPtr& run, int label) {
     return qt(className(run ? run->request : ProbeRequest(), label)).simplified();
@@ -29,6 +35,65 @@ QCPScatterStyle markerOf(int label, double size, int alpha) {
     return {label == 1 ? QCPScatterStyle::ssCircle : QCPScatterStyle::ssTriangle,
             QPen(colours::withAlpha(colourOf(label), std::min(255, alpha + 70)), 0.6),
             colours::withAlpha(colourOf(label), alpha), size};
+}
+
+QCPScatterStyle smallMarkerOf(int label) {
+    return markerOf(label, 4, 70);
+}
+
+void drawMarkers(QCPPainter& painter, const QCPScatterStyle& style,
+                 const std::vector<QPointF>& points) {
+    painter.setAntialiasing(true);
+    style.applyTo(&painter, {});
+    for (const QPointF point : points) {
+        style.drawShape(&painter, point);
+    }
+}
+
+QImage markerImage(int label, double scale) {
+    const int side = qCeil(5 * scale);
+    QImage image(side, side, QImage::Format_ARGB32_Premultiplied);
+    image.fill(Qt::transparent);
+    QCPPainter painter(&image);
+    painter.setMode(QCPPainter::pmVectorized);
+    painter.scale(scale, scale);
+    drawMarkers(painter, smallMarkerOf(label), {QPointF(side, side) / (2 * scale)});
+    return image;
+}
+
+/// From a class's points to their pixels, far quicker than the axes do it.
+class PixelMap {
+public:
+    explicit PixelMap(const QCPAxisRect& rect)
+        : m_origin(rect.axis(QCPAxis::atBottom)->coordToPixel(0),
+                   rect.axis(QCPAxis::atLeft)->coordToPixel(0)),
+          m_across(rect.width() / rect.axis(QCPAxis::atBottom)->range().size()),
+          m_up(rect.height() / rect.axis(QCPAxis::atLeft)->range().size()) {}
+
+    QPointF operator()(const ScatterClass& points, std::size_t index) const {
+        return m_origin + QPointF(m_across * points.x[index], -m_up * points.y[index]);
+    }
+
+private:
+    QPointF m_origin;
+    double m_across;
+    double m_up;
+};
+
+/// Shows all of the values, with a margin.
+void span(QCPAxis& axis, const std::vector<double>& some, const std::vector<double>& more) {
+    double lowest = std::numeric_limits<double>::infinity();
+    double highest = -lowest;
+    for (const std::vector<double>* values : {&some, &more}) {
+        for (const double value : *values) {
+            lowest = std::min(lowest, value);
+            highest = std::max(highest, value);
+        }
+    }
+    if (lowest <= highest) {
+        const double margin = lowest < highest ? 0.04 * (highest - lowest) : 1;
+        axis.setRange(lowest - margin, highest + margin);
+    }
 }
 
 QVector<double> toQt(const std::vector<double>& values) {
@@ -55,7 +120,10 @@ ScatterPlot::ScatterPlot()
     setAccessibleName(tr("The selected head's held-out examples"));
     arrange();
     m_graphs = {addClass(0), addClass(1)};
-    addPainter([this](QPainter& painter) { paintNotes(painter); });
+    addPainter([this](QPainter& painter) {
+        paintPoints(static_cast<QCPPainter&>(painter));
+        paintNotes(painter);
+    });
     canvas().setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     connect(&canvas(), &QCustomPlot::mouseDoubleClick, this, &ScatterPlot::showEverything);
 }
@@ -100,12 +168,8 @@ void ScatterPlot::arrange() {
 
 ScatterPlot::ClassGraphs ScatterPlot::addClass(int label) {
     const ClassGraphs graphs{
-        canvas().addGraph(m_main->axis(QCPAxis::atBottom), m_main->axis(QCPAxis::atLeft)),
         canvas().addGraph(m_top->axis(QCPAxis::atBottom), m_top->axis(QCPAxis::atLeft)),
         canvas().addGraph(m_side->axis(QCPAxis::atLeft), m_side->axis(QCPAxis::atBottom))};
-    graphs.points->setLineStyle(QCPGraph::lsNone);
-    // It would leave out points that can still be hovered.
-    graphs.points->setAdaptiveSampling(false);
     for (QCPGraph* density : {graphs.alongX, graphs.alongY}) {
         density->setPen(QPen(colourOf(label), 1.4));
         density->setBrush(colours::withAlpha(colourOf(label), 55));
@@ -116,12 +180,9 @@ ScatterPlot::ClassGraphs ScatterPlot::addClass(int label) {
 void ScatterPlot::setContent(ProbeRunPtr probes, Scatter scatter) {
     m_probes = std::move(probes);
     m_scatter = std::move(scatter);
-    const bool crowded = m_scatter.byLabel[0].rows.size() + m_scatter.byLabel[1].rows.size() > 1000;
     for (const int label : {0, 1}) {
         const ScatterClass& points = m_scatter.byLabel.at(label);
         const ClassGraphs& graphs = m_graphs.at(label);
-        graphs.points->setScatterStyle(crowded ? markerOf(label, 4, 70) : markerOf(label, 6, 130));
-        graphs.points->setData(toQt(points.x), toQt(points.y));
         graphs.alongX->setData(toQt(points.alongX.at), toQt(points.alongX.height), true);
         graphs.alongY->setData(toQt(points.alongY.at), toQt(points.alongY.height), true);
     }
@@ -132,10 +193,9 @@ void ScatterPlot::setContent(ProbeRunPtr probes, Scatter scatter) {
 }
 
 void ScatterPlot::showEverything() {
-    for (const QCPAxis::AxisType side : {QCPAxis::atBottom, QCPAxis::atLeft}) {
-        m_main->axis(side)->rescale();
-        m_main->axis(side)->scaleRange(1.08);
-    }
+    const auto& [negative, positive] = m_scatter.byLabel;
+    span(*m_main->axis(QCPAxis::atBottom), negative.x, positive.x);
+    span(*m_main->axis(QCPAxis::atLeft), negative.y, positive.y);
     for (QCPAxis* height : {m_top->axis(QCPAxis::atLeft), m_side->axis(QCPAxis::atBottom)}) {
         height->rescale();
         height->setRange(0, height->range().upper * 1.05);
@@ -144,28 +204,32 @@ void ScatterPlot::showEverything() {
 }
 
 int ScatterPlot::pointCount(int label) const {
-    return m_graphs.at(label).points->dataCount();
+    return static_cast<int>(m_scatter.byLabel.at(label).x.size());
 }
 
 QPointF ScatterPlot::pointPosition(int label, std::size_t index) const {
-    const ScatterClass& points = m_scatter.byLabel.at(label);
-    return m_graphs.at(label).points->coordsToPixels(points.x[index], points.y[index]);
+    return PixelMap(*m_main)(m_scatter.byLabel.at(label), index);
 }
 
-QString ScatterPlot::hoverText(QPoint position) const {
-    double nearest = 8;
+std::optional<std::int64_t> ScatterPlot::rowAt(QPoint position) const {
+    const PixelMap pixelOf(*m_main);
+    double nearest = 8 * 8;
     std::optional<std::int64_t> row;
-    for (const int label : {0, 1}) {
-        const Rows& rows = m_scatter.byLabel.at(label).rows;
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            const double distance = QLineF(position, pointPosition(label, i)).length();
-            if (distance < nearest) {
-                nearest = distance;
-                row = rows[i];
+    for (const ScatterClass& points : m_scatter.byLabel) {
+        for (std::size_t i = 0; i < points.rows.size(); ++i) {
+            const QPointF gap = pixelOf(points, i) - position;
+            if (const double squared = QPointF::dotProduct(gap, gap); squared < nearest) {
+                nearest = squared;
+                row = points.rows[i];
             }
         }
     }
-    if (!row || !m_main->rect().contains(position)) {
+    return m_main->rect().contains(position) ? row : std::nullopt;
+}
+
+QString ScatterPlot::hoverText(QPoint position) const {
+    const std::optional<std::int64_t> row = rowAt(position);
+    if (!row) {
         return {};
     }
     const Example& example = m_probes->data.examples[*row];
@@ -174,6 +238,47 @@ QString ScatterPlot::hoverText(QPoint position) const {
     return tr("Labelled %1, in the %2 split\n%3")
         .arg(legendOf(m_probes, example.label), qt(nameOf(m_probes->split[*row])),
              text.size() > longest ? text.left(longest) + "…" : text);
+}
+
+void ScatterPlot::paintPoints(QCPPainter& painter) const {
+    const QRectF area = m_main->rect();
+    const QRectF reach = area.adjusted(-4, -4, 4, 4);
+    const PixelMap pixelOf(*m_main);
+    std::vector<CloudClass> classes(2);
+    for (const int label : {0, 1}) {
+        const ScatterClass& points = m_scatter.byLabel.at(label);
+        classes[label].points.reserve(points.x.size());
+        for (std::size_t i = 0; i < points.x.size(); ++i) {
+            // Spelled out, so that a value that is not a number is left out.
+            if (const QPointF at = pixelOf(points, i);
+                at.x() > reach.left() && at.x() < reach.right() && at.y() > reach.top() &&
+                at.y() < reach.bottom()) {
+                classes[label].points.push_back(at);
+            }
+        }
+    }
+
+    const std::size_t count = classes[0].points.size() + classes[1].points.size();
+    const bool inFigure = painter.modes().testFlag(QCPPainter::pmVectorized);
+    painter.save();
+    painter.setClipRect(area);
+    if (count <= (inFigure ? mostVectors : crowd)) {
+        for (const int label : {0, 1}) {
+            drawMarkers(painter, count > crowd ? smallMarkerOf(label) : markerOf(label, 6, 130),
+                        classes[label].points);
+        }
+    } else {
+        const double scale = inFigure ? cloudScaleInFigures : canvas().bufferDevicePixelRatio();
+        for (const int label : {0, 1}) {
+            for (QPointF& point : classes[label].points) {
+                point = (point - area.topLeft()) * scale;
+            }
+            classes[label].marker = markerImage(label, scale);
+            classes[label].colour = colourOf(label);
+        }
+        painter.drawImage(area, cloudImage(classes, (area.size() * scale).toSize()));
+    }
+    painter.restore();
 }
 
 void ScatterPlot::paintNotes(QPainter& painter) const {

@@ -5,9 +5,11 @@
 #include "widgets/plots/plot.h"
 
 #include <array>
+#include <optional>
 
 class QCPAxisRect;
 class QCPGraph;
+class QCPPainter;
 
 namespace headway {
 
@@ -23,11 +25,12 @@ public:
     /// How many points of the class are plotted.
     int pointCount(int label) const;
     QPointF pointPosition(int label, std::size_t index) const;
+    /// The example whose point is nearest, if one is near.
+    std::optional<std::int64_t> rowAt(QPoint position) const;
     QString hoverText(QPoint position) const override;
 
 private:
     struct ClassGraphs {
-        QCPGraph* points;
         QCPGraph* alongX;
         QCPGraph* alongY;
     };
@@ -35,6 +38,7 @@ private:
     void arrange();
     ClassGraphs addClass(int label);
     void showEverything();
+    void paintPoints(QCPPainter& painter) const;
     void paintNotes(QPainter& painter) const;
 
     QCPAxisRect* m_main;

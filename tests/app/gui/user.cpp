@@ -1,5 +1,6 @@
 #include "tests/app/gui/user.h"
 
+#include "tests/app/gui/mouse.h"
 #include "tests/support/references.h"
 #include "widgets/plots/heatmap_plot.h"
 #include "widgets/qt_text.h"
@@ -9,34 +10,11 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
-#include <QSlider>
-#include <QStyleOptionSlider>
 #include <QTest>
 #include <QTextDocumentFragment>
 #include <QToolTip>
 
 namespace headway::test {
-namespace {
-
-void move(QWidget& widget, QPoint place, Qt::MouseButtons held) {
-    QMouseEvent event(QEvent::MouseMove, place, widget.mapToGlobal(place), Qt::NoButton, held, {});
-    QApplication::sendEvent(&widget, &event);
-}
-
-QPoint handleAt(const QSlider& slider, int position) {
-    QStyleOptionSlider option;
-    option.initFrom(&slider);
-    option.orientation = Qt::Horizontal;
-    option.minimum = slider.minimum();
-    option.maximum = slider.maximum();
-    option.tickPosition = slider.tickPosition();
-    option.sliderPosition = position;
-    return slider.style()
-        ->subControlRect(QStyle::CC_Slider, &option, QStyle::SC_SliderHandle, &slider)
-        .center();
-}
-
-} // namespace
 
 User::User() {
     window.resize(1366, 700);
@@ -83,7 +61,7 @@ void User::drag(const QString& name, double share, int index) const {
         handleAt(slider, slider.minimum() + qRound(share * (slider.maximum() - slider.minimum())));
     QTest::mousePress(&slider, Qt::LeftButton, {}, from);
     for (int step = 1; step <= 5; ++step) {
-        move(slider, from + (to - from) * step / 5, Qt::LeftButton);
+        moveMouse(slider, from + (to - from) * step / 5, Qt::LeftButton);
         QApplication::processEvents();
     }
     QTest::mouseRelease(&slider, Qt::LeftButton, {}, to);
@@ -133,7 +111,7 @@ void User::nameFileAfter(const std::function<void()>& act, const Path& file) con
 }
 
 QString User::pointAt(QWidget& widget, QPoint place) {
-    move(widget, place, Qt::NoButton);
+    moveMouse(widget, place, Qt::NoButton);
     return QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText();
 }
 
