@@ -9,3 +9,8 @@ target_link_libraries(headway-bench-tune PRIVATE headway_core)
 
 add_executable(headway-bench-import import.cpp)
 target_link_libraries(headway-bench-import PRIVATE headway_core)
+
+if(HEADWAY_GUI)
+    add_executable(headway-bench-window window.cpp)
+    target_link_libraries(headway-bench-window PRIVATE headway_gui Qt6::Test SQLiteCpp)
+endif()
