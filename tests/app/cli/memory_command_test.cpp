@@ -1,4 +1,4 @@
-#include "tests/app/cli/terminal.h"
+#include "tests/app/cli/split_jobs.h"
 #include "tests/support/checks.h"
 #include "tests/support/references.h"
 #include "tests/support/suite.h"
@@ -39,6 +39,38 @@ private slots:
         const test::Outcome refused = terminal.run(generate);
         QCOMPARE(refused.status, 2);
         VERIFY_CONTAINS(refused.errors, "1.0 kB is free");
+    }
+
+    void spilledActivationsGiveTheSameResults() {
+        const test::Terminal terminal;
+        terminal.m_folder.write("q.jsonl", test::plantedQuestions());
+        const auto job = [](const std::string& line) {
+            return test::wordsOf(line + " --data q.jsonl --threads 1",
+                                 {"--model", test::tinyModel("llama")});
+        };
+        // It leaves room for the model, but not the 400 MB that are kept for passes and fits.
+        const std::string tight = " --memory-budget 400MB --session tight.headway";
+        for (const std::string line : {"probe", "sweep --heads 2 --alpha 3 --documents 2"}) {
+            QCOMPARE(dumpJson(terminal.json(job(line + tight))),
+                     dumpJson(terminal.json(job(line + " --session ample.headway"))));
+        }
+        const test::ScopedVariable place("TMPDIR", (terminal.m_folder / "absent").string());
+        QCOMPARE(terminal.run(job("probe")).status, 0);
+        const test::Outcome failed = terminal.run(job("probe" + tight));
+        QCOMPARE(failed.status, 1);
+        VERIFY_CONTAINS(failed.errors, "Set TMPDIR to a folder with room");
+    }
+
+    void whatTheMachineLacksIsNamed() {
+        const test::Terminal terminal;
+        for (const auto& [flag, cause] : {std::pair{"--memory-budget=1MB", "Raise --memory-budget"},
+                                          {"--memory-budget=4", "such as 24GB"},
+                                          {"--device=cuda:99", "is not available"}}) {
+            const test::Outcome outcome =
+                terminal.run({"probe", "--model", test::tinyModel("llama"), flag});
+            VERIFY_CONTAINS(outcome.errors, cause);
+            QCOMPARE(outcome.status, 2);
+        }
     }
 };
 
