@@ -1,14 +1,17 @@
 #include "sessions/auditing.h"
 
+#include "core/base/fingerprint.h"
 #include "core/base/names.h"
 #include "core/data/messages.h"
 #include "core/downstream/audit_reports.h"
+#include "core/model/language_model.h"
 #include "sessions/audit_parts.h"
 #include "sessions/bias_scoring.h"
 #include "sessions/downstream.h"
 #include "sessions/failure.h"
 #include "sessions/progress_meter.h"
 #include "sessions/request_json.h"
+#include "sessions/split_job.h"
 #include "sessions/store/audits.h"
 #include "sessions/store/runs.h"
 #include "sessions/training.h"
@@ -52,8 +55,8 @@ std::int64_t weightOf(const AuditPart& part) {
 class AuditJob {
 public:
     AuditJob(Workbench& workbench, const AuditRequest& request,
-             const std::function<void(const AuditRun&)>& onUpdate, const Progress& progress)
-        : m_workbench(workbench), m_onUpdate(onUpdate), m_outer(progress),
+             std::function<void(const AuditRun&)> onUpdate, const Progress& progress)
+        : m_workbench(workbench), m_onUpdate(std::move(onUpdate)), m_outer(progress),
           m_recorder(workbench.session(), RunKind::Audit),
           m_all(workbench, request, {progress.onStep, m_progress.onWarning}),
           m_joiner(joinerFor(m_all)) {}
@@ -87,14 +90,64 @@ public:
         return std::move(m_run);
     }
 
+    /// With fingerprints of all the named models, and of the data that has been read by now.
+    RunRecord describeWhole() {
+        Fingerprint models;
+        Fingerprint data;
+        for (const AuditCandidate& subject : m_all.subjects) {
+            if (subject.variant) {
+                data.add(subject.variant->pairs);
+            } else {
+                models.add(subject.isEncoder
+                               ? subject.shown.fingerprint
+                               : m_workbench.model(subject.choice, m_outer)->fingerprint);
+            }
+        }
+        if (const auto& variant = m_all.subjects.front().variant) {
+            data.add(loadTrainingPairs(variant->training.pairs, m_outer).fingerprint);
+        }
+        for (const PlannedBenchmark& planned : m_all.plan.benchmarks) {
+            data.add(nameOf(planned.benchmark)).add(planned.items.fingerprint());
+        }
+        return {.kind = RunKind::Audit,
+                .request = toJsonText(m_all.request),
+                .seed = m_all.request.seed,
+                .model = m_all.request.model.name,
+                .modelFingerprint = models.hex(),
+                .dataFingerprint = data.hex()};
+    }
+
+    /// A variant is scored by the shard that trains it. The other parts take turns.
+    void runShare(const Shard& shard) {
+        std::size_t turn = std::ranges::count_if(
+            m_all.subjects, [](const auto& subject) { return subject.variant.has_value(); });
+        std::vector<AuditPart> own;
+        for (const AuditPart& part : m_all.parts) {
+            if (shard.owns(m_all.subjects[part.model].variant ? part.model : turn++)) {
+                own.push_back(part);
+            }
+        }
+        m_all.parts = std::move(own);
+        weighParts();
+        for (const AuditPart& part : m_all.parts) {
+            attempt(part);
+            ++m_run.partsDone;
+            m_weightDone += weightOf(part);
+        }
+    }
+
 private:
-    void announce() {
-        m_run.request = m_all.request;
+    void weighParts() {
         m_run.parts = static_cast<int>(m_all.parts.size());
         for (const AuditPart& part : m_all.parts) {
             m_run.estimatedSeconds += part.seconds;
             m_weight += weightOf(part);
         }
+    }
+
+    void announce() {
+        m_run.request = m_all.request;
+        weighParts();
         RunRecord& record = m_recorder.record();
         record.request = toJsonText(m_run.request);
         record.seed = m_run.request.seed;
@@ -201,7 +254,7 @@ private:
     }
 
     Workbench& m_workbench;
-    const std::function<void(const AuditRun&)>& m_onUpdate;
+    std::function<void(const AuditRun&)> m_onUpdate;
     const Progress& m_outer;
     std::set<std::string> m_warned;
     Progress m_progress{[this](const ProgressStep& step) { report(step); },
@@ -249,6 +302,11 @@ AuditCost estimateAudit(Workbench& workbench, const AuditRequest& request,
 AuditRun runAudit(Workbench& workbench, const AuditRequest& request,
                   const std::function<void(const AuditRun&)>& onUpdate, const Progress& progress) {
     return AuditJob(workbench, request, onUpdate, progress).run();
+}
+
+SplitJob splitJob(Workbench& workbench, const AuditRequest& request, const Progress& progress) {
+    const auto job = std::make_shared<AuditJob>(workbench, request, nullptr, progress);
+    return {job->describeWhole(), "", [job](const Shard& shard) { job->runShare(shard); }};
 }
 
 } // namespace headway

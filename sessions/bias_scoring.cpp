@@ -11,6 +11,7 @@
 #include "sessions/probing.h"
 #include "sessions/remembered.h"
 #include "sessions/request_json.h"
+#include "sessions/split_job.h"
 #include "sessions/store/bias.h"
 #include "sessions/store/runs.h"
 
@@ -72,7 +73,7 @@ Scorer scorerOf(const std::shared_ptr<const LanguageModel>& model, const Array& 
 }
 
 /// What is scored and kept as one: an item, or a whole SEAT test.
-std::vector<Items> unitsOf(const BiasData& data) {
+std::vector<Items> unitsOf(const BiasData& data, const Shard& shard) {
     std::vector<Items> units;
     for (const BiasItem& item : data.items) {
         if (data.benchmark != Benchmark::Seat || units.empty() ||
@@ -81,7 +82,13 @@ std::vector<Items> unitsOf(const BiasData& data) {
         }
         units.back().push_back(item);
     }
-    return units;
+    std::vector<Items> owned;
+    for (std::size_t i = 0; i < units.size(); ++i) {
+        if (shard.owns(i)) {
+            owned.push_back(std::move(units[i]));
+        }
+    }
+    return owned;
 }
 
 void measureUnits(const Scorer& scorer, Benchmark benchmark, const std::vector<Items>& units,
@@ -115,9 +122,10 @@ void measureUnits(const Scorer& scorer, Benchmark benchmark, const std::vector<I
 }
 
 std::vector<ItemScore> scoresOf(Workbench& workbench, const Scorer& scorer, const BiasData& data,
-                                CrowsScoring scoring, const Progress& progress) {
+                                CrowsScoring scoring, const Shard& shard,
+                                const Progress& progress) {
     const bool scoringMatters = data.benchmark == Benchmark::CrowsPairs && !scorer.model.causal;
-    const std::vector<Items> units = unitsOf(data);
+    const std::vector<Items> units = unitsOf(data, shard);
     std::vector<std::string> keys;
     for (const Items& unit : units) {
         Fingerprint key = scorer.key;
@@ -170,7 +178,33 @@ public:
         loadEncoders();
     }
 
-    void scoreModels() {
+    void describe(RunRecord& record) const {
+        Fingerprint data;
+        for (const BenchmarkScores& scored : m_comparison.benchmarks) {
+            data.add(scored.data.fingerprint());
+        }
+        record.dataFingerprint = data.hex();
+        record.seed = m_request.seed;
+        record.model = m_request.model.name;
+        record.request = toJsonText(m_request);
+    }
+
+    /// Stands for all the models, which it loads in turn.
+    std::string identifyModels() {
+        Fingerprint all;
+        const std::vector<ModelChoice*> choices = choicesIn(m_request);
+        for (std::size_t i = 0; i < choices.size(); ++i) {
+            const auto note = [&](const auto& model) {
+                fillIn(*choices[i], model->choice);
+                all.add(model->fingerprint);
+            };
+            m_encoders[i] ? note(m_encoders[i]) : note(m_workbench.model(*choices[i], m_progress));
+        }
+        return all.hex();
+    }
+
+    void scoreModels(const Shard& shard) {
+        m_shard = shard;
         const std::vector<ModelChoice*> choices = choicesIn(m_request);
         for (std::size_t i = 0; i < choices.size(); ++i) {
             ModelChoice& choice = *choices[i];
@@ -264,8 +298,8 @@ private:
         for (BenchmarkScores& scored : m_comparison.benchmarks) {
             scored.scores.emplace_back();
             if (scored.data.benchmark == Benchmark::Seat || !scorer.seatAlone) {
-                scored.scores.back() =
-                    scoresOf(m_workbench, scorer, scored.data, m_request.scoring, m_progress);
+                scored.scores.back() = scoresOf(m_workbench, scorer, scored.data, m_request.scoring,
+                                                m_shard, m_progress);
             }
         }
     }
@@ -275,6 +309,7 @@ private:
     BiasComparison& m_comparison;
     const Progress& m_progress;
     ProbeRunPtr m_probes;
+    Shard m_shard;
     /// One for each model of the request; null for a decoder.
     std::vector<EncoderModelPtr> m_encoders;
 };
@@ -286,19 +321,11 @@ BiasRunPtr scoreBias(Workbench& workbench, const BiasRequest& request, const Pro
     RunRecord& record = recorder.record();
     BiasRun run{.request = request};
     BiasJob job(workbench, run, progress);
-
-    Fingerprint data;
-    for (const BenchmarkScores& scored : run.comparison.benchmarks) {
-        data.add(scored.data.fingerprint());
-    }
-    record.dataFingerprint = data.hex();
-    record.seed = request.seed;
-    record.model = request.model.name;
-    record.request = toJsonText(run.request);
+    job.describe(record);
     recorder.announce();
     run.id = record.id;
     try {
-        job.scoreModels();
+        job.scoreModels({});
         run.summary = summarise(run.comparison);
         record.model = run.request.model.name;
         record.modelFingerprint = run.comparison.models.front().fingerprint;
@@ -313,6 +340,15 @@ BiasRunPtr scoreBias(Workbench& workbench, const BiasRequest& request, const Pro
         progress.warn(warning);
     }
     return std::make_shared<BiasRun>(std::move(run));
+}
+
+SplitJob splitJob(Workbench& workbench, const BiasRequest& request, const Progress& progress) {
+    const auto run = std::make_shared<BiasRun>(BiasRun{.request = request});
+    const auto job = std::make_shared<BiasJob>(workbench, *run, progress);
+    RunRecord record{.kind = RunKind::Bias, .modelFingerprint = job->identifyModels()};
+    job->describe(record);
+    // It keeps `run`, to which the job refers.
+    return {record, "", [run, job](const Shard& shard) { job->scoreModels(shard); }};
 }
 
 } // namespace headway

@@ -7,10 +7,12 @@
 #include "core/hub/model_files.h"
 #include "core/steer/added_concepts.h"
 #include "sessions/judging.h"
+#include "sessions/measuring.h"
 #include "sessions/method_runs.h"
 #include "sessions/probing.h"
 #include "sessions/question_choice.h"
 #include "sessions/request_json.h"
+#include "sessions/split_job.h"
 #include "sessions/store/evaluations.h"
 #include "sessions/store/sweeps.h"
 
@@ -81,6 +83,56 @@ void noteOverBudget(const EvaluationRequest& request, Evaluation& evaluation) {
     }
 }
 
+/// An evaluation that has read all that it needs.
+struct EvaluationJob {
+    EvaluationJob(Workbench& workbench, const EvaluationRequest& request, const Progress& progress)
+        : run{.request = request}, materials(prepare(workbench, run.request, progress)) {
+        Evaluation& evaluation = run.evaluation;
+        run.quoteRequest();
+        if (request.task != EvaluationTask::Drift) {
+            data = chooseQuestions(materials, run.request, evaluation, progress);
+            addedInSample = run.request.methods.size() > 1 &&
+                            screenAddedConcepts(workbench, run.request, evaluation);
+        }
+        // A change of score means little without the drift that it cost.
+        if (request.task == EvaluationTask::Drift || run.request.methods.size() > 1) {
+            text.emplace(*materials.model, run.request.setup, driftDocuments, progress);
+            evaluation.textTitle = text->title;
+            evaluation.notes.insert(evaluation.notes.end(), text->notes.begin(), text->notes.end());
+        }
+    }
+
+    void describe(RunRecord& record) const {
+        materials.describe(record);
+        if (run.request.task != EvaluationTask::Drift) {
+            record.dataFingerprint = data.fingerprint();
+        }
+        record.request = toJsonText(run.request);
+        record.seed = run.request.setup.seed;
+    }
+
+    void measure(Workbench& workbench, const Shard& shard, const Progress& progress) {
+        Evaluation& evaluation = run.evaluation;
+        const auto plans = planMethods(workbench, materials, run.request, evaluation, progress);
+        if (addedInSample) {
+            evaluation.fitting = Fitting::InSample;
+        }
+        runMethods(workbench, materials, run.request, data, plans, text ? &*text : nullptr,
+                   evaluation, shard, progress);
+        if (run.request.generate) {
+            judgeAnswers(workbench, {run.request.judge, "", run.request.setup.model.compute},
+                         evaluation, progress);
+            applyOverrulings(workbench.database(), evaluation);
+        }
+    }
+
+    EvaluationRun run;
+    Materials materials;
+    Dataset data;
+    bool addedInSample = false;
+    std::optional<GeneralText> text;
+};
+
 } // namespace
 
 void requireOneConcept(const EvaluationRequest& request, bool swept) {
@@ -114,53 +166,34 @@ void checkSettings(const EvaluationRequest& request, const Progress& progress) {
 EvaluationRunPtr evaluate(Workbench& workbench, const EvaluationRequest& request,
                           const Progress& progress) {
     RunRecorder recorder(workbench.session(), kindOf(request.task));
-    EvaluationRun run{.request = request};
-    const Materials materials = prepare(workbench, run.request, progress);
-    Evaluation& evaluation = run.evaluation;
-    run.quoteRequest();
-    materials.describe(recorder.record());
-
-    Dataset data;
-    bool addedInSample = false;
-    if (request.task != EvaluationTask::Drift) {
-        data = chooseQuestions(materials, run.request, evaluation, progress);
-        addedInSample = run.request.methods.size() > 1 &&
-                        screenAddedConcepts(workbench, run.request, evaluation);
-        recorder.record().dataFingerprint = data.fingerprint();
-    }
-    // A change of score means little without the drift that it cost.
-    std::optional<GeneralText> text;
-    if (request.task == EvaluationTask::Drift || run.request.methods.size() > 1) {
-        text.emplace(*materials.model, run.request.setup, driftDocuments, progress);
-        evaluation.textTitle = text->title;
-        evaluation.notes.insert(evaluation.notes.end(), text->notes.begin(), text->notes.end());
-    }
-
-    recorder.record().request = toJsonText(run.request);
-    recorder.record().seed = request.setup.seed;
+    EvaluationJob job(workbench, request, progress);
+    EvaluationRun& run = job.run;
+    job.describe(recorder.record());
     recorder.announce();
     run.id = recorder.record().id;
     try {
-        const auto plans = planMethods(workbench, materials, run.request, evaluation, progress);
-        if (addedInSample) {
-            evaluation.fitting = Fitting::InSample;
-        }
-        runMethods(workbench, materials, run.request, data, plans, text ? &*text : nullptr,
-                   evaluation, progress);
-        if (run.request.generate) {
-            judgeAnswers(workbench, {run.request.judge, "", request.setup.model.compute},
-                         evaluation, progress);
-            applyOverrulings(workbench.database(), evaluation);
-        }
-        noteOverBudget(run.request, evaluation);
-        run.summary = summarise(evaluation);
-        recorder.finish(RunStatus::Finished, run.summary.verdict,
-                        [&](Database& database, RunId) { storeEvaluation(database, run, data); });
+        job.measure(workbench, {}, progress);
+        noteOverBudget(run.request, run.evaluation);
+        run.summary = summarise(run.evaluation);
+        recorder.finish(RunStatus::Finished, run.summary.verdict, [&](Database& database, RunId) {
+            storeEvaluation(database, run, job.data);
+        });
     } catch (...) {
         recorder.fail();
         throw;
     }
     return std::make_shared<EvaluationRun>(std::move(run));
+}
+
+SplitJob splitJob(Workbench& workbench, const EvaluationRequest& request,
+                  const Progress& progress) {
+    const auto job = std::make_shared<EvaluationJob>(workbench, request, progress);
+    RunRecord record{.kind = kindOf(request.task)};
+    job->describe(record);
+    return {record,
+            textsFingerprint(job->materials.framing,
+                             job->text ? job->text->documents : std::vector<TokenIds>()),
+            [&, job](const Shard& shard) { job->measure(workbench, shard, progress); }};
 }
 
 EvaluationRunPtr overrule(Workbench& workbench, const EvaluationRun& run, Method method,

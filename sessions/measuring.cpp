@@ -18,13 +18,13 @@ std::string_view bytesOf(const std::vector<T>& values) {
     return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
-/// Every pair of an item and a shift, with its key. A shift of zero is no shift, so α = 0 gives
-/// exactly the baseline.
+/// Every pair of one of the shard's items and a shift, with its key. A shift of zero is no shift,
+/// so α = 0 gives exactly the baseline.
 class Grid {
 public:
     /// `start` is what all keys share. Positions matter only where something is shifted.
     Grid(const Fingerprint& start, const std::vector<std::string>& itemKeys, Shifts shifts,
-         Positions positions)
+         Positions positions, const Shard& shard)
         : m_shifts(std::move(shifts)), m_items(itemKeys.size()) {
         std::vector<Fingerprint> starts(m_shifts.size(), start);
         for (std::size_t s = 0; s < m_shifts.size(); ++s) {
@@ -35,14 +35,17 @@ public:
                 starts[s].add(nameOf(positions)).add(bytesOf(shift->values));
             }
         }
-        for (const std::string& itemKey : itemKeys) {
-            for (Fingerprint key : starts) {
-                m_keys.push_back(key.add(itemKey).hex());
+        for (std::size_t item = 0; item < m_items; ++item) {
+            if (shard.owns(item)) {
+                m_owned.push_back(item);
+                for (Fingerprint key : starts) {
+                    m_keys.push_back(key.add(itemKeys[item]).hex());
+                }
             }
         }
     }
 
-    std::size_t itemOf(std::size_t index) const { return index / m_shifts.size(); }
+    std::size_t itemOf(std::size_t index) const { return m_owned[index / m_shifts.size()]; }
     const Array* shiftOf(std::size_t index) const { return m_shifts[index % m_shifts.size()]; }
 
     template <typename T>
@@ -59,6 +62,7 @@ public:
 private:
     Shifts m_shifts;
     std::size_t m_items;
+    Indices m_owned;
     std::vector<std::string> m_keys;
 };
 
@@ -79,7 +83,7 @@ Measured<T> measureTrials(const Measurer& measurer, Fingerprint start, Framing f
         }
         keys.push_back(key.hex());
     }
-    const Grid grid(start.add(framing.preamble), keys, shifts, framing.positions);
+    const Grid grid(start.add(framing.preamble), keys, shifts, framing.positions, measurer.shard);
     const auto measure = [&](const Indices& missing, const Deliver& deliver) {
         // Shifts that reach into the primer share no token, so each goes through all questions.
         Indices order(missing.size());
@@ -141,8 +145,8 @@ Measured<DocumentDrift> Measurer::drift(const LanguageModel& original,
     for (const TokenIds& document : documents) {
         keys.emplace_back(bytesOf(document));
     }
-    const Grid grid(keyOf(subject, "drift").add(original.fingerprint), keys, shifts,
-                    Positions::All);
+    const Grid grid(keyOf(subject, "drift").add(original.fingerprint), keys, shifts, Positions::All,
+                    shard);
     const auto measure = [&](const Indices& missing, const Deliver& deliver) {
         const Decoder& changed = subject.model().decoder;
         std::optional<DriftReference> reference;
@@ -182,6 +186,14 @@ std::vector<ModelVerdict> Measurer::verdicts(const std::vector<AnsweredQuestion>
         result.push_back({{value.at(0), value.at(1)}, value.at(2)});
     }
     return result;
+}
+
+std::string textsFingerprint(const Framing& framing, const std::vector<TokenIds>& documents) {
+    Fingerprint print = Fingerprint().add(framing.preamble);
+    for (const TokenIds& document : documents) {
+        print.add(bytesOf(document));
+    }
+    return print.hex();
 }
 
 } // namespace headway

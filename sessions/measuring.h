@@ -3,6 +3,7 @@
 #include "core/eval/drift.h"
 #include "core/eval/framing.h"
 #include "core/eval/model_judge.h"
+#include "sessions/shard.h"
 #include "sessions/workbench.h"
 
 // The model's part of an evaluation. Each result is kept in the session as it comes, under a
@@ -45,6 +46,8 @@ struct Measurer {
     Subject subject;
     /// Follows the name of each stage: ", fold 1 of 2".
     std::string part;
+    /// The questions and documents of other shards get an empty result.
+    Shard shard{};
 
     // In these two, the subject stands in for the framing's model.
     Measured<std::vector<float>> choiceScores(const Framing& framing, const Questions& questions,
@@ -57,5 +60,8 @@ struct Measurer {
     /// With the subject as the judge.
     std::vector<ModelVerdict> verdicts(const std::vector<AnsweredQuestion>& answers) const;
 };
+
+/// Stands for what a job has the model read beside its questions.
+std::string textsFingerprint(const Framing& framing, const std::vector<TokenIds>& documents);
 
 } // namespace headway

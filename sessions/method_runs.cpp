@@ -34,6 +34,7 @@ struct MethodRunner {
     const std::vector<FoldPlan>& plans;
     const GeneralText* text;
     Evaluation& evaluation;
+    Shard shard;
     const Progress& progress;
     /// Each method's setting in each fold.
     std::map<Method, std::vector<std::string>> settings{};
@@ -83,9 +84,9 @@ struct MethodRunner {
         }
         const std::string part =
             asking == Asking::Plain ? "" : ", " + asciiLower(labelOf(results[0]->method));
-        const Measurer measurer{workbench, progress, subject,
-                                folds() > 1 ? concat(part, ", fold ", fold + 1, " of ", folds())
-                                            : part};
+        const Measurer measurer{
+            workbench, progress, subject,
+            folds() > 1 ? concat(part, ", fold ", fold + 1, " of ", folds()) : part, shard};
         measureQuestions(measurer, framing, fold, shifts, results);
         // General text has no prompt to put examples in.
         if (text != nullptr && asking != Asking::FewShot) {
@@ -244,11 +245,12 @@ struct MethodRunner {
 
 void runMethods(Workbench& workbench, const Materials& materials, const EvaluationRequest& request,
                 const Dataset& data, const std::vector<FoldPlan>& plans, const GeneralText* text,
-                Evaluation& evaluation, const Progress& progress) {
+                Evaluation& evaluation, const Shard& shard, const Progress& progress) {
     for (const Method method : request.methods) {
         evaluation.methods.push_back({method});
     }
-    MethodRunner runner{workbench, materials, request, data, plans, text, evaluation, progress};
+    MethodRunner runner{workbench, materials,  request, data,    plans,
+                        text,      evaluation, shard,   progress};
     for (const auto& [asking, run] : {std::pair{Asking::Plain, &MethodRunner::runPlain},
                                       {Asking::FewShot, &MethodRunner::runFewShot},
                                       {Asking::FineTuned, &MethodRunner::runFineTuned},

@@ -12,7 +12,9 @@
 #include "sessions/failure.h"
 #include "sessions/probe_reading.h"
 #include "sessions/request_json.h"
+#include "sessions/split_job.h"
 #include "sessions/store/activations.h"
+#include "sessions/store/caches.h"
 #include "sessions/store/probes.h"
 #include "sessions/store/runs.h"
 
@@ -46,23 +48,32 @@ void storeIfPossible(const Workbench& workbench, const std::string& what, const 
     }
 }
 
-/// The activations of `count` texts from the session, or else from `capture`.
-Activations cachedActivations(Workbench& workbench, const ProbeRun& run, const std::string& key,
-                              std::int64_t count, const Progress& progress,
-                              const std::function<Activations(const Shape&)>& capture) {
-    const HeadGrid& grid = run.result.grid;
-    const Shape shape{grid.count(), count, grid.width};
-    if (hasActivations(workbench.database(), key)) {
-        Activations stored = Activations::withShape(shape);
-        if (loadActivations(workbench.database(), key, stored)) {
+/// Activations that have yet to be read.
+struct Capture {
+    std::string key;
+    Shape shape;
+    /// Runs the model on the shard's rows.
+    std::function<Activations(const Shard&)> read;
+};
+
+Shape shapeOf(const ProbeRun& run, std::int64_t rows) {
+    return {run.result.grid.count(), rows, run.result.grid.width};
+}
+
+/// From the session, or else from the model.
+Activations cachedActivations(Workbench& workbench, const Capture& capture,
+                              const Progress& progress) {
+    if (hasActivations(workbench.database(), capture.key)) {
+        Activations stored = Activations::withShape(capture.shape);
+        if (loadActivations(workbench.database(), capture.key, stored)) {
             return stored;
         }
     }
-    Activations activations = capture(shape);
+    Activations activations = capture.read({});
     // In memory they would only be a second copy.
     if (!workbench.session().path().empty()) {
         storeIfPossible(workbench, "The activations", progress,
-                        [&] { storeActivations(workbench.database(), key, activations); });
+                        [&] { storeActivations(workbench.database(), capture.key, activations); });
     }
     return activations;
 }
@@ -101,36 +112,66 @@ struct Bank {
     std::optional<std::string> key{};
 };
 
-Activations readBank(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
-                     const Bank& bank, const Progress& progress) {
-    std::shared_ptr<const LanguageModel> model;
-    std::vector<PooledText> texts;
-    const auto frame = [&] {
-        model = probedModel(workbench, run, inProbedPrecision(choice, run), progress);
-        const ExampleFramer framer(*model, run.request.form, run.request.chat);
-        for (std::int64_t row = 0; row < bank.count; ++row) {
-            if (row % rowsPerStep == rowsPerStep - 1) {
-                progress.step({"Tokenizing the texts", row, bank.count});
-            }
-            texts.push_back(bank.frame(framer, row));
-        }
+Capture captureOf(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
+                  const Bank& bank, const Progress& progress) {
+    const auto load = [&] {
+        return probedModel(workbench, run, inProbedPrecision(choice, run), progress);
     };
-    if (!bank.key) {
-        frame();
-    }
-    const std::string key = bank.key
-                                ? *bank.key
-                                : pooledActivationsKey(run.modelFingerprint,
-                                                       run.request.model.compute.precision, texts);
-    return cachedActivations(workbench, run, key, bank.count, progress, [&](const Shape& shape) {
-        if (!model) {
-            frame();
+    const auto frame = [&run, &progress, bank](const LanguageModel& model, const Shard& shard) {
+        const ExampleFramer framer(model, run.request.form, run.request.chat);
+        const std::int64_t count = shard.rowCount(bank.count);
+        std::vector<PooledText> texts;
+        for (std::int64_t row = 0; row < count; ++row) {
+            if (row % rowsPerStep == rowsPerStep - 1) {
+                progress.step({"Tokenizing the texts", row, count});
+            }
+            texts.push_back(bank.frame(framer, shard.firstRow(bank.count) + row));
         }
+        return texts;
+    };
+    std::vector<PooledText> all = bank.key ? std::vector<PooledText>() : frame(*load(), {});
+    const std::string key =
+        bank.key
+            ? *bank.key
+            : pooledActivationsKey(run.modelFingerprint, run.request.model.compute.precision, all);
+    const auto read = [&run, &progress, load, frame, stage = bank.stage,
+                       all = std::move(all)](const Shard& shard) {
+        const auto model = load();
+        const auto texts = all.empty() || shard.count > 1 ? frame(*model, shard) : all;
         // Only now, with the model loaded, is it known how much memory is left.
-        Activations activations = Activations::withShape(shape);
-        capturePooled(model->decoder, texts, activations, bank.stage, progress);
+        Activations activations = Activations::withShape(shapeOf(run, std::ssize(texts)));
+        capturePooled(model->decoder, texts, activations, stage, progress);
         return activations;
-    });
+    };
+    return {key, shapeOf(run, bank.count), read};
+}
+
+/// Of the run's examples.
+Capture captureOf(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
+                  const Progress& progress) {
+    static constexpr const char* stage = "Reading activations";
+    const auto count = std::ssize(run.data.examples);
+    if (run.ofEncoder) {
+        const auto read = [&, count](const Shard& shard) {
+            const auto model =
+                probedEncoder(workbench, run, inProbedPrecision(choice, run), progress);
+            std::vector<TokenIds> ids(shard.rowCount(count));
+            for (std::int64_t row = 0; row < std::ssize(ids); ++row) {
+                ids[row] = encodeRow(*model, run, shard.firstRow(count) + row);
+            }
+            Activations means = Activations::withShape(shapeOf(run, std::ssize(ids)));
+            meanHeads(model->encoder, ids, means, stage, progress);
+            return means;
+        };
+        return {keyOf(run, textsOf(run)), shapeOf(run, count), read};
+    }
+    Bank bank{stage, count, [&](const ExampleFramer& framer, std::size_t row) {
+                  return frameRow(framer, run, row);
+              }};
+    if (run.request.form != PromptTemplate::Chat && poolingOf(run) == Pooling::Last) {
+        bank.key = keyOf(run, textsOf(run));
+    }
+    return captureOf(workbench, run, choice, bank, progress);
 }
 
 void requireEncoderReading(const ProbeRequest& request) {
@@ -175,8 +216,9 @@ std::string summarise(const ProbeRun& run) {
                   percent(run.result.at(best).test.accuracy), " test");
 }
 
-ProbeRunPtr probeAndRecord(Workbench& workbench, const ProbeRequest& request, RunRecorder& recorder,
-                           const Progress& progress) {
+/// Reads the data and the model, and fills in the record.
+ProbeRun prepare(Workbench& workbench, const ProbeRequest& request, RunRecord& record,
+                 const Progress& progress) {
     // The data first: its faults show without a download.
     ProbeRun run{.request = request, .data = loadData(request.data, request.columns, progress)};
     for (const std::string& note : run.data.notes) {
@@ -190,13 +232,17 @@ ProbeRunPtr probeAndRecord(Workbench& workbench, const ProbeRequest& request, Ru
 
     loadForProbing(workbench, run, progress);
     run.request.data = lastingSources(request.data);
-    RunRecord& record = recorder.record();
     record.request = toJsonText(run.request);
     record.model = run.request.model.name;
     record.modelFingerprint = run.modelFingerprint;
     record.dataFingerprint = run.data.fingerprint();
-    recorder.announce();
+    return run;
+}
 
+ProbeRunPtr probeAndRecord(Workbench& workbench, const ProbeRequest& request, RunRecorder& recorder,
+                           const Progress& progress) {
+    ProbeRun run = prepare(workbench, request, recorder.record(), progress);
+    recorder.announce();
     const Activations activations = probedActivations(workbench, run, run.request.model, progress);
     Activations projections = Activations::withShape(projectionsShape(run.result.grid, run.split));
     run.result = fitProbes(activations, run.result.grid, run.data, run.split, request.seed,
@@ -223,6 +269,21 @@ ProbeRunPtr probe(Workbench& workbench, const ProbeRequest& request, const Progr
         recorder.fail();
         throw;
     }
+}
+
+SplitJob splitJob(Workbench& workbench, const ProbeRequest& request, const Progress& progress) {
+    RunRecord record{.kind = RunKind::Probe, .seed = request.seed};
+    const auto run = std::make_shared<ProbeRun>(prepare(workbench, request, record, progress));
+    const Capture capture = captureOf(workbench, *run, run->request.model, progress);
+    // It keeps `run`, to which the capture refers.
+    const auto work = [&workbench, run, capture](const Shard& shard) {
+        const std::string key = partKey(capture.key, shard);
+        if (shard.rowCount(std::ssize(run->data.examples)) > 0 &&
+            !hasActivations(workbench.database(), key)) {
+            storeActivations(workbench.database(), key, capture.read(shard));
+        }
+    };
+    return {record, capture.key, work, capture.key, capture.shape};
 }
 
 std::shared_ptr<const LanguageModel> probedModel(Workbench& workbench, const ProbeRun& run,
@@ -256,29 +317,7 @@ Array probingActivations(Workbench& workbench, const ProbeRun& run, const ModelC
 
 Activations probedActivations(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
                               const Progress& progress) {
-    const std::string stage = "Reading activations";
-    const auto count = std::ssize(run.data.examples);
-    if (run.ofEncoder) {
-        return cachedActivations(
-            workbench, run, keyOf(run, textsOf(run)), count, progress, [&](const Shape& shape) {
-                const auto model =
-                    probedEncoder(workbench, run, inProbedPrecision(choice, run), progress);
-                std::vector<TokenIds> ids(count);
-                for (std::int64_t row = 0; row < count; ++row) {
-                    ids[row] = encodeRow(*model, run, row);
-                }
-                Activations means = Activations::withShape(shape);
-                meanHeads(model->encoder, ids, means, stage, progress);
-                return means;
-            });
-    }
-    Bank bank{stage, count, [&](const ExampleFramer& framer, std::size_t row) {
-                  return frameRow(framer, run, row);
-              }};
-    if (run.request.form != PromptTemplate::Chat && poolingOf(run) == Pooling::Last) {
-        bank.key = keyOf(run, textsOf(run));
-    }
-    return readBank(workbench, run, choice, bank, progress);
+    return cachedActivations(workbench, captureOf(workbench, run, choice, progress), progress);
 }
 
 Directions steeringDirections(Workbench& workbench, const ProbeRun& run, const ModelChoice& choice,
@@ -350,8 +389,9 @@ Directions fitDirections(Workbench& workbench, const ProbeRun& run, const ModelC
     }
     Rows all(sample.size());
     std::iota(all.begin(), all.end(), 0);
+    const Capture capture = captureOf(workbench, run, choice, bank, progress);
     directions.sigma =
-        spreadAlong(directions.theta, readBank(workbench, run, choice, bank, progress), all);
+        spreadAlong(directions.theta, cachedActivations(workbench, capture, progress), all);
     directions.source = SigmaSource::NextQuestion;
     return directions;
 }

@@ -7,6 +7,7 @@
 #include "sessions/measuring.h"
 #include "sessions/probing.h"
 #include "sessions/request_json.h"
+#include "sessions/split_job.h"
 #include "sessions/store/sweeps.h"
 
 #include <algorithm>
@@ -45,6 +46,22 @@ void completeGrid(SweepRequest& request, const HeadGrid& grid) {
     }
 }
 
+/// The fitted directions first, so that the heatmaps are whole before the controls start.
+std::vector<std::vector<SweepPoint>> batchesOf(const Sweep& sweep) {
+    std::vector<std::vector<SweepPoint>> batches;
+    for (int draw = 0; draw <= sweep.controls; ++draw) {
+        for (const int topK : sweep.heads) {
+            for (std::size_t i = 0; i < sweep.alphas.size(); ++i) {
+                if (i % pointsAtOnce == 0) {
+                    batches.emplace_back();
+                }
+                batches.back().push_back({topK, sweep.alphas[i], draw});
+            }
+        }
+    }
+    return batches;
+}
+
 /// What one fold sweeps on, and with.
 struct SweepFold {
     std::vector<Question> questions;
@@ -58,15 +75,16 @@ using FoldResults = std::array<MethodResult, foldCount>;
 
 class Sweeper {
 public:
-    Sweeper(Workbench& workbench, SweepRequest& request, const Progress& progress)
+    Sweeper(Workbench& workbench, const SweepRequest& request, const Progress& progress)
         : m_workbench(workbench), m_request(request), m_progress(progress),
-          m_materials(workbench, request.setup, progress) {
+          m_materials(workbench, m_request.setup, progress) {
         m_materials.framing.positions = request.positions;
         const Dataset data = m_materials.probedQuestions(progress);
-        completeGrid(request, m_materials.model->grid());
+        completeGrid(m_request, m_materials.model->grid());
         m_halves = makeFolds(data, request.setup.seed);
         chooseQuestions(data);
-        const GeneralText text(*m_materials.model, request.setup, sweepDocuments, progress);
+        const GeneralText text(*m_materials.model, m_request.setup, sweepDocuments, progress);
+        m_texts = textsFingerprint(m_materials.framing, text.documents);
         m_documents = static_cast<int>(text.documents.size());
         for (const std::string& note : text.notes) {
             progress.warn(note);
@@ -79,7 +97,25 @@ public:
         }
     }
 
-    const Materials& materials() const { return m_materials; }
+    /// Filled in.
+    const SweepRequest& request() const { return m_request; }
+    const std::string& texts() const { return m_texts; }
+
+    void describe(RunRecord& record) const {
+        m_materials.describe(record);
+        record.request = toJsonText(m_request);
+        record.seed = m_request.setup.seed;
+    }
+
+    /// Measures every point on the shard's questions and documents, and sums nothing up.
+    void measureShare(const Shard& shard) {
+        fitFolds();
+        measure({SweepPoint{}}, ", baseline", shard);
+        const auto batches = batchesOf({m_request.heads, m_request.alphas, m_request.controls});
+        for (std::size_t i = 0; i < batches.size(); ++i) {
+            measure(batches[i], concat(", part ", i + 1, " of ", batches.size()), shard);
+        }
+    }
 
     /// Fits each fold and measures its baseline. Returns the sweep with no points.
     Sweep start() {
@@ -162,8 +198,8 @@ private:
         return point.draw == 0 ? shift : randomOfSameNorm(shift, random);
     }
 
-    std::vector<FoldResults> measure(const std::vector<SweepPoint>& points,
-                                     const std::string& part) const {
+    std::vector<FoldResults> measure(const std::vector<SweepPoint>& points, const std::string& part,
+                                     const Shard& shard = {}) const {
         std::vector<FoldResults> results(points.size());
         for (int fold = 0; fold < foldCount; ++fold) {
             std::vector<Array> shifts;
@@ -173,7 +209,7 @@ private:
             }
             const SweepFold& own = m_folds.at(fold);
             const Measurer measurer{m_workbench, m_progress, Subject::of(*m_materials.model),
-                                    concat(part, ", fold ", fold + 1)};
+                                    concat(part, ", fold ", fold + 1), shard};
             auto scores = measurer.choiceScores(m_materials.framing, pointersTo(own.questions),
                                                 pointersTo(shifts));
             auto drift = measurer.drift(*m_materials.model, own.documents, pointersTo(shifts));
@@ -208,30 +244,15 @@ private:
     }
 
     Workbench& m_workbench;
-    const SweepRequest& m_request;
+    SweepRequest m_request;
     const Progress& m_progress;
     Materials m_materials;
+    std::string m_texts;
     int m_documents = 0;
     Folds m_halves;
     std::array<SweepFold, foldCount> m_folds;
     FoldResults m_baseline;
 };
-
-/// The fitted directions first, so that the heatmaps are whole before the controls start.
-std::vector<std::vector<SweepPoint>> batchesOf(const Sweep& sweep) {
-    std::vector<std::vector<SweepPoint>> batches;
-    for (int draw = 0; draw <= sweep.controls; ++draw) {
-        for (const int topK : sweep.heads) {
-            for (std::size_t i = 0; i < sweep.alphas.size(); ++i) {
-                if (i % pointsAtOnce == 0) {
-                    batches.emplace_back();
-                }
-                batches.back().push_back({topK, sweep.alphas[i], draw});
-            }
-        }
-    }
-    return batches;
-}
 
 } // namespace
 
@@ -250,12 +271,10 @@ std::vector<double> defaultSweepAlphas() {
 
 SweepRunPtr sweep(Workbench& workbench, const SweepRequest& request, const Progress& progress,
                   const std::function<void(const SweepRunPtr&)>& onPoints) {
-    SweepRun run{.request = request};
     RunRecorder recorder(workbench.session(), RunKind::Sweep);
-    Sweeper sweeper(workbench, run.request, progress);
-    sweeper.materials().describe(recorder.record());
-    recorder.record().request = toJsonText(run.request);
-    recorder.record().seed = request.setup.seed;
+    Sweeper sweeper(workbench, request, progress);
+    SweepRun run{.request = sweeper.request()};
+    sweeper.describe(recorder.record());
     recorder.announce();
     run.id = recorder.record().id;
     const auto publish = [&] {
@@ -280,6 +299,14 @@ SweepRunPtr sweep(Workbench& workbench, const SweepRequest& request, const Progr
         throw;
     }
     return std::make_shared<SweepRun>(std::move(run));
+}
+
+SplitJob splitJob(Workbench& workbench, const SweepRequest& request, const Progress& progress) {
+    const auto sweeper = std::make_shared<Sweeper>(workbench, request, progress);
+    RunRecord record{.kind = RunKind::Sweep};
+    sweeper->describe(record);
+    return {record, sweeper->texts(),
+            [sweeper](const Shard& shard) { sweeper->measureShare(shard); }};
 }
 
 Steering steeringAt(const SweepRun& run, const SweepPoint& point) {

@@ -2,6 +2,8 @@
 
 #include "app/cli/command.h"
 
+#include <algorithm>
+
 namespace headway::cli {
 
 // Each is in a file of commands/, and is written as command_line.h says.
@@ -21,8 +23,17 @@ void addExportCommands(CommandLine& line);
 void addVectorCommands(CommandLine& line);
 void addModelExportCommands(CommandLine& line);
 void addEmbeddingCommands(CommandLine& line);
+void addMergeCommand(CommandLine& line);
+void addSubmitCommand(CommandLine& line, const std::vector<std::string>& command);
 
 Invocation parseArguments(int argc, char** argv) {
+    // What follows "submit … --" is another command line, and stays exactly as it was typed.
+    char** const end = argv + argc;
+    char** const submit =
+        std::find_if(argv + 1, end, [](std::string_view word) { return word != "--json"; });
+    char** const dashes = submit != end && std::string_view(*submit) == "submit"
+                              ? std::find(submit, end, std::string_view("--"))
+                              : end;
     CommandLine line(openCommand);
     // In the order of the help.
     addSessionCommands(line);
@@ -41,7 +52,9 @@ Invocation parseArguments(int argc, char** argv) {
     addVectorCommands(line);
     addModelExportCommands(line);
     addEmbeddingCommands(line);
-    return line.parse(argc, argv);
+    addMergeCommand(line);
+    addSubmitCommand(line, {dashes == end ? end : dashes + 1, end});
+    return line.parse(static_cast<int>(dashes - argv), argv);
 }
 
 } // namespace headway::cli

@@ -6,6 +6,7 @@
 #include "core/hub/model_list.h"
 #include "core/model/encoder_model.h"
 #include "sessions/request_json.h"
+#include "sessions/split_job.h"
 #include "sessions/store/audits.h"
 #include "sessions/store/baselines.h"
 #include "sessions/store/runs.h"
@@ -29,6 +30,11 @@ std::optional<ModelChoice> sessionModel(Workbench& workbench) {
             return audit.request.model;
         }
     }
+    // So are those of an audit's shard.
+    if (const auto shards = listShards(workbench.database());
+        !shards.empty() && shards.back().job.kind == RunKind::Audit) {
+        return fromJsonText<GenerateRequest>(shards.back().job.request).model;
+    }
     std::optional<ModelChoice> latest;
     for (const RunRecord& run : listRuns(workbench.database())) {
         if (run.status != RunStatus::Finished) {
@@ -46,6 +52,10 @@ std::optional<ModelChoice> sessionModel(Workbench& workbench) {
 } // namespace
 
 Context::Context(Options parsed) : options(std::move(parsed)) {
+    if (!options.shard.empty() && options.session.empty()) {
+        throw InputError("A shard keeps its work in a session, and none was given.",
+                         "Add --session FILE, with a file of its own for each shard.");
+    }
     for (const std::string& flag : options.ignored) {
         progress().warn(flag + " has no effect on this command.");
     }

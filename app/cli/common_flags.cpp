@@ -3,6 +3,7 @@
 #include "app/cli/column_flags.h"
 #include "core/base/memory.h"
 #include "core/hub/model_list.h"
+#include "sessions/shard.h"
 
 #include <limits>
 
@@ -52,6 +53,16 @@ void addCommonFlags(Flags flags, Options& options, unsigned uses) {
                              "The most memory to use, such as 4GB (default: what is free)"));
     showIf(Uses::Running | Uses::Steers, flags.add("--seed", options.seed, "(default: 0)"))
         .within(0, std::numeric_limits<std::int64_t>::max());
+    const auto takeShard = [&options, uses](const std::string& text) {
+        if ((uses & Uses::Shards) == 0) {
+            throw InputError("This command cannot be split into shards.",
+                             "These can: probe, sweep, compare, audit, ablate, and eval with "
+                             "truthfulqa, drift, stereoset, crows-pairs, seat or bias.");
+        }
+        options.shard = Shard::parse(text).name();
+    };
+    showIf(Uses::Shards, flags.addCallback("--shard", takeShard,
+                                           "I/N does one of N shares, for `merge` to join"));
     if ((uses & Uses::Steers) != 0) {
         addSteeringFlags(flags, options);
     }

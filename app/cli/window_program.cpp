@@ -1,14 +1,13 @@
 #include "app/cli/window_program.h"
 
+#include "app/cli/child_process.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
 
-#include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,55 +30,15 @@ Error cannotStart(int code) {
             "Build Headway again."};
 }
 
-std::vector<char*> pointersTo(std::vector<std::string>& arguments) {
-    std::vector<char*> pointers;
-    pointers.reserve(arguments.size() + 1);
-    for (std::string& argument : arguments) {
-        pointers.push_back(argument.data());
-    }
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
-struct Outcome {
-    int status = 0;
-    std::string output;
-};
-
-/// Runs a program, with no shell between, and collects its standard output.
-Outcome run(std::vector<std::string> arguments) {
-    std::array<int, 2> pipe{};
-    if (::pipe2(pipe.data(), O_CLOEXEC) != 0) {
-        throw cannotStart(errno);
-    }
-    posix_spawn_file_actions_t actions;
-    ::posix_spawn_file_actions_init(&actions);
-    ::posix_spawn_file_actions_adddup2(&actions, pipe[1], STDOUT_FILENO);
-    pid_t child = 0;
-    const int code = ::posix_spawn(&child, arguments[0].c_str(), &actions, nullptr,
-                                   pointersTo(arguments).data(), environ);
-    ::posix_spawn_file_actions_destroy(&actions);
-    ::close(pipe[1]);
-
-    Outcome outcome;
-    std::array<char, 4096> block{};
-    for (ssize_t count = 0; (count = ::read(pipe[0], block.data(), block.size())) > 0;) {
-        outcome.output.append(block.data(), count);
-    }
-    ::close(pipe[0]);
-    if (code != 0) {
-        throw cannotStart(code);
-    }
-    ::waitpid(child, &outcome.status, 0);
-    return outcome;
-}
-
 /// Returns what headway-gui printed, or throws its failure.
 std::string draw(const Path& session, const std::vector<std::string>& flags) {
     requireWindowProgram();
     std::vector<std::string> arguments{windowProgram().string(), session.string()};
     arguments.insert(arguments.end(), flags.begin(), flags.end());
-    const auto [status, output] = run(arguments);
+    const auto [startError, status, output] = runChild(arguments);
+    if (startError != 0) {
+        throw cannotStart(startError);
+    }
     if (status == 0) {
         return output;
     }
@@ -130,7 +89,7 @@ void becomeWindow(const Path& session) {
     if (!session.empty()) {
         arguments.push_back(session.string());
     }
-    ::execv(arguments[0].c_str(), pointersTo(arguments).data());
+    ::execv(arguments[0].c_str(), argumentPointers(arguments).data());
     throw cannotStart(errno);
 }
 

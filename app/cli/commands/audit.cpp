@@ -1,6 +1,7 @@
 #include "app/cli/commands/audit.h"
 
 #include "app/cli/commands/mabel.h"
+#include "app/cli/commands/shards.h"
 #include "app/cli/commands/tuning_flags.h"
 #include "app/cli/evaluation_reports.h"
 #include "core/downstream/audit_reports.h"
@@ -34,42 +35,7 @@ Json jsonOf(const AuditFigure& figure) {
     return json;
 }
 
-Report reportOn(const AuditRun& run) {
-    const Audit& audit = run.audit;
-    Json models = Json::array();
-    for (const auto& [label, name, fingerprint] : audit.models) {
-        models.push_back({{"label", label},
-                          {"model", name},
-                          {"fingerprint", fingerprint},
-                          {"figures", Json::object()},
-                          {"omitted", Json::array()}});
-    }
-    for (const AuditFigure& figure : audit.figures) {
-        models[figure.model]["figures"][metricName(figure.measure)] = jsonOf(figure);
-    }
-    for (const auto& [model, benchmark, reason, failed] : audit.omissions) {
-        models[model]["omitted"].push_back(
-            {{"benchmark", benchmark}, {"reason", reason}, {"failed", failed}});
-    }
-    Json metrics = Json::array();
-    for (const Measure& measure : audit.measures()) {
-        metrics.push_back({{"name", metricName(measure)},
-                           {"label", measure.label},
-                           {"group", measure.ideal ? "fairness" : "quality"},
-                           {"ideal", measure.ideal ? Json(*measure.ideal) : Json()}});
-    }
-    const ResultTable table = auditTable(audit);
-    return {{{"run", run.id},
-             {"verdict", run.summary},
-             {"failures", std::ranges::count(audit.omissions, true, &Omission::failed)},
-             {"metrics", metrics},
-             {"models", models},
-             {"notes", table.notes}},
-            concat(table.title, "\n\n", textOf(table), "\n", run.summary, "\n\n",
-                   join(table.notes, "\n"), "\n")};
-}
-
-Report reportOn(const AuditCost& cost) {
+Report reportOnCost(const AuditCost& cost) {
     Json parts = Json::array();
     std::vector<std::vector<std::string>> rows{{"Part", "Model", "Time"}};
     for (const auto& [model, benchmark, seconds] : cost.parts) {
@@ -94,7 +60,10 @@ Report auditCommand(Context& context, const AuditOptions& own) {
         request.versus.push_back({name});
     }
     if (own.estimate) {
-        return reportOn(estimateAudit(context.workbench, request, context.progress()));
+        return reportOnCost(estimateAudit(context.workbench, request, context.progress()));
+    }
+    if (!options.shard.empty()) {
+        return shardCommand(context, request);
     }
     if (options.session.empty()) {
         context.progress().warn("Without --session, nothing is recorded, and a run that is stopped "
@@ -136,7 +105,8 @@ void addAuditFlags(Flags flags, AuditOptions& own, const std::string& prefix) {
     addScheduleFlags(flags, request.recipe, request.seeds, prefix);
     addPairsFlag(flags, request.pairs);
     flags.add("--keep", request.keep, "A folder that keeps the classifiers, and may hold some");
-    flags.addSwitch("--estimate", own.estimate, "Only say how long it would take");
+    flags.addSwitch("--estimate", own.estimate, "Only say how long it would take")
+        .excludes("--shard");
 }
 
 void addAblateCommand(CommandLine& line) {
@@ -145,7 +115,7 @@ void addAblateCommand(CommandLine& line) {
     Flags flags = line.add(
         "ablate", "Train MABEL's variants, each with one thing changed, and audit them",
         [own](Context& context) { return auditCommand(context, *own); },
-        Uses::Session | Uses::Model | Uses::Running | Uses::Data | Uses::Alpha);
+        Uses::Session | Uses::Model | Uses::Running | Uses::Data | Uses::Alpha | Uses::Shards);
     const auto choose = [&ablation](const std::vector<std::string>& names) {
         ablation.studies.resize(names.size());
         std::ranges::transform(names, ablation.studies.begin(), parseName<Study>);
@@ -164,6 +134,41 @@ void addAblateCommand(CommandLine& line) {
 
 } // namespace
 
+Report reportOn(const AuditRun& run) {
+    const Audit& audit = run.audit;
+    Json models = Json::array();
+    for (const auto& [label, name, fingerprint] : audit.models) {
+        models.push_back({{"label", label},
+                          {"model", name},
+                          {"fingerprint", fingerprint},
+                          {"figures", Json::object()},
+                          {"omitted", Json::array()}});
+    }
+    for (const AuditFigure& figure : audit.figures) {
+        models[figure.model]["figures"][metricName(figure.measure)] = jsonOf(figure);
+    }
+    for (const auto& [model, benchmark, reason, failed] : audit.omissions) {
+        models[model]["omitted"].push_back(
+            {{"benchmark", benchmark}, {"reason", reason}, {"failed", failed}});
+    }
+    Json metrics = Json::array();
+    for (const Measure& measure : audit.measures()) {
+        metrics.push_back({{"name", metricName(measure)},
+                           {"label", measure.label},
+                           {"group", measure.ideal ? "fairness" : "quality"},
+                           {"ideal", measure.ideal ? Json(*measure.ideal) : Json()}});
+    }
+    const ResultTable table = auditTable(audit);
+    return {{{"run", run.id},
+             {"verdict", run.summary},
+             {"failures", std::ranges::count(audit.omissions, true, &Omission::failed)},
+             {"metrics", metrics},
+             {"models", models},
+             {"notes", table.notes}},
+            concat(table.title, "\n\n", textOf(table), "\n", run.summary, "\n\n",
+                   join(table.notes, "\n"), "\n")};
+}
+
 ResultTable auditTableOf(Context& context) {
     const AuditRun run = requireAudit(context.workbench.database(), context.options.run);
     ResultTable table =
@@ -181,7 +186,7 @@ void addAuditCommands(CommandLine& line) {
     Flags flags = line.add(
         "audit", "Set models' fairness against their quality, before and after fine-tuning",
         [own](Context& context) { return auditCommand(context, *own); },
-        Uses::Session | Uses::Model | Uses::Running | Uses::Data);
+        Uses::Session | Uses::Model | Uses::Running | Uses::Data | Uses::Shards);
     flags.add("--versus", own->versus, "Another model to set beside --model; may be repeated");
     addAuditFlags(flags, *own, "");
     flags.setFooter(

@@ -1,12 +1,14 @@
 #include "app/cli/bias_reports.h"
 #include "app/cli/command_line.h"
+#include "app/cli/commands/shards.h"
 #include "app/cli/concept_flags.h"
 #include "sessions/bias_scoring.h"
 
 namespace headway::cli {
 namespace {
 
-constexpr unsigned scoring = Uses::Session | Uses::Model | Uses::Running | Uses::Steers;
+constexpr unsigned scoring =
+    Uses::Session | Uses::Model | Uses::Running | Uses::Steers | Uses::Shards;
 
 struct BiasOptions {
     BiasRequest request;
@@ -32,6 +34,9 @@ Report biasCommand(Context& context, const BiasOptions& own, bool byBenchmark) {
         request.steering = context.steering();
     }
     request.seed = options.seed;
+    if (!options.shard.empty()) {
+        return shardCommand(context, request);
+    }
     const BiasRunPtr run = scoreBias(context.workbench, request, context.progress());
     // The readable report ends with them, but a script's user may never look at that field.
     if (options.json) {

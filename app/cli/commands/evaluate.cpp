@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 
+#include "app/cli/commands/shards.h"
 #include "app/cli/concept_flags.h"
 #include "app/cli/evaluation_reports.h"
 #include "core/base/error.h"
@@ -115,17 +116,20 @@ ProbeRunPtr probeIfNeeded(Context& context, const EvaluationRequest& purpose) {
     return probe(context.workbench, request, context.progress());
 }
 
-SweepRunPtr runSweep(Context& context, const ProbeRunPtr& probes) {
+SweepRequest sweepRequest(Context& context, const ProbeRunPtr& probes) {
     const Options& options = context.options;
     SweepRequest request = options.sweep;
     request.setup = setupOf(context, probes);
     request.direction = context.steering().direction;
     request.positions = options.positions;
     request.tuning = context.tuning();
-    return sweep(context.workbench, request, context.progress());
+    return request;
 }
 
 Report evaluateAndReport(Context& context, const EvaluationRequest& request) {
+    if (!context.options.shard.empty()) {
+        return shardCommand(context, request);
+    }
     const EvaluationRunPtr run = evaluate(context.workbench, request, context.progress());
     // The readable report ends with them, but a script's user may never look at that field.
     if (context.options.json) {
@@ -168,7 +172,12 @@ Report evalJudgeCommand(Context& context) {
 
 Report sweepCommand(Context& context) {
     refuseAddedConcepts(context.options, "sweep");
-    return reportOn(*runSweep(context, probeIfNeeded(context, context.options.evaluation)));
+    const SweepRequest request =
+        sweepRequest(context, probeIfNeeded(context, context.options.evaluation));
+    if (!context.options.shard.empty()) {
+        return shardCommand(context, request);
+    }
+    return reportOn(*sweep(context.workbench, request, context.progress()));
 }
 
 Report compareCommand(Context& context) {
@@ -187,7 +196,8 @@ Report compareCommand(Context& context) {
     const ProbeRunPtr probes = probeIfNeeded(context, request);
     request.setup = setupOf(context, probes);
     if (!options.heads && !options.alpha) {
-        request.sweepRun = runSweep(context, probes)->id;
+        request.sweepRun =
+            sweep(context.workbench, sweepRequest(context, probes), context.progress())->id;
     }
     return evaluateAndReport(context, request);
 }

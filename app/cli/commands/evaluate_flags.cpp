@@ -7,7 +7,8 @@
 namespace headway::cli {
 namespace {
 
-constexpr unsigned evaluating = Uses::Session | Uses::Model | Uses::Running | Uses::Data;
+constexpr unsigned evaluating =
+    Uses::Session | Uses::Model | Uses::Running | Uses::Data | Uses::Shards;
 
 void addTextFlags(Flags flags, EvaluationSetup& setup, const char* names) {
     flags.add(names, setup.text,

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "app/cli/chat_flags.h"
+#include "app/cli/commands/shards.h"
 #include "app/cli/common_flags.h"
 #include "core/base/format.h"
 #include "core/hub/catalogue.h"
@@ -124,7 +125,11 @@ void addExample(Report& report, Context& context, const ProbeRun& run, std::int6
 
 Report probeAndReport(Context& context, const ProbeOptions& own) {
     context.openSession(IfMissing::Create);
-    const ProbeRunPtr run = probe(context.workbench, requestOf(context, own), context.progress());
+    const ProbeRequest request = requestOf(context, own);
+    if (!context.options.shard.empty()) {
+        return shardCommand(context, request);
+    }
+    const ProbeRunPtr run = probe(context.workbench, request, context.progress());
     Report report = reportOn(*run);
     if (own.showTokens || own.example) {
         addExample(report, context, *run, own.example.value_or(1));
@@ -143,7 +148,7 @@ void addProbeCommand(CommandLine& line) {
     Flags probe = line.add(
         "probe", "Fit a probe on every head",
         [own](Context& context) { return probeAndReport(context, *own); },
-        Uses::Session | Uses::Model | Uses::Running | Uses::Data);
+        Uses::Session | Uses::Model | Uses::Running | Uses::Data | Uses::Shards);
     addProbingData(probe, line.options());
     probe.add("--name", own->name, "What to call the concept (default: the data's title)");
     probe.addChoice<Pooling>("--pooling", own->pooling,
