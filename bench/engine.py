@@ -150,5 +150,5 @@ def against_limits(model: str, session: Path, dtype: str, threads: int) -> dict[
 
 
 def time_window(*arguments: object) -> Any:
-    command = [BIN / "headway-bench-window", *map(str, arguments)]
+    command = [str(BIN / "headway-bench-window"), *map(str, arguments)]
     return json.loads(subprocess.check_output(command))

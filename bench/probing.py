@@ -14,8 +14,8 @@ from scipy.stats import spearmanr
 from threadpoolctl import threadpool_limits
 
 RECIPE_EVERY = 60
-# Without bfloat16 instructions, PyTorch would take hours over all batches.
-SLOW_BATCH_SIZE, SLOW_EVERY = 16, 120
+# Without bfloat16 instructions, PyTorch would take many times as long over all batches.
+SLOW_BATCH_SIZE, SLOW_EVERY = 32, 30
 
 
 class Probing:
@@ -39,7 +39,7 @@ class Probing:
     def exported(self, dtype: str) -> dict[str, Any]:
         file = self.folder / "probes.safetensors"
         headway("export", "probes", "--session", self.session(dtype), "--out", file)
-        return load_file(file)
+        return dict(load_file(file))
 
     def accuracy(self, dtype: str) -> Any:
         self.session(dtype)
@@ -62,7 +62,7 @@ def compare_probing(probing: Probing, dtype: str) -> dict[str, Any]:
     the controls, the scatter plots and writing a session."""
     exported = probing.exported(dtype)
     ours, exact = probing.runs[dtype], dtype == "float32"
-    sampled = not exact and not torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    sampled = not exact and not torch.cpu._is_avx512_bf16_supported()
 
     start = time.perf_counter()
     loaded = peer.load_for_probing(probing.model, dtype)

@@ -283,8 +283,18 @@ constexpr Kernel kernelOf(std::integer_sequence<int, Row...> /*rows*/) {
 template <typename Step>
 constexpr Kernel kernel = kernelOf<Step>(std::make_integer_sequence<int, tileHeight>());
 
+/// Only AVX-512 has the instructions.
+template <template <bool> typename Step>
+const Kernel& nativeIf(bool present) {
+    if constexpr (HWY_TARGET == HWY_AVX3) {
+        if (present) {
+            return kernel<Step<true>>;
+        }
+    }
+    return kernel<Step<false>>;
+}
+
 const Kernel& kernelFor(PanelType type) {
-    constexpr bool wide = HWY_TARGET == HWY_AVX3;
 #if HWY_TARGET == HWY_AVX3
     const bool vnni = __builtin_cpu_supports("avx512vnni");
 #else
@@ -292,11 +302,11 @@ const Kernel& kernelFor(PanelType type) {
 #endif
     switch (type) {
     case PanelType::Int16:
-        return vnni ? kernel<Int16Step<wide>> : kernel<Int16Step<false>>;
+        return nativeIf<Int16Step>(vnni);
     case PanelType::Int8:
-        return vnni ? kernel<Int8Step<wide>> : kernel<Int8Step<false>>;
+        return nativeIf<Int8Step>(vnni);
     case PanelType::BFloat16:
-        return hasBFloat16() ? kernel<BFloat16Step<wide>> : kernel<BFloat16Step<false>>;
+        return nativeIf<BFloat16Step>(hasBFloat16());
     case PanelType::StoredBFloat16:
         return kernel<StoredBFloat16Step>;
     case PanelType::StoredFloat16:
