@@ -22,3 +22,10 @@ add_subdirectory(bench)
 
 # What scripts/run needs.
 add_custom_target(programs DEPENDS headway $<TARGET_NAME_IF_EXISTS:headway-gui>)
+
+# CMake 3.25 does not run moc again when a glob finds a new file, unless its stamp is gone.
+file(GLOB mocStamps "${PROJECT_BINARY_DIR}/*/*_autogen/timestamp"
+     "${PROJECT_BINARY_DIR}/app/*/*_autogen/timestamp")
+if(mocStamps)
+    file(REMOVE ${mocStamps})
+endif()
