@@ -134,6 +134,10 @@ public:
             ++m_run.partsDone;
             m_weightDone += weightOf(part);
         }
+        // Or the merge would take the shard for finished, and do its work.
+        if (m_firstFailure) {
+            std::rethrow_exception(m_firstFailure);
+        }
     }
 
 private:

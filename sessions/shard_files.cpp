@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "sessions/failure.h"
+#include "sessions/store/caches.h"
 
 #include <algorithm>
 
@@ -67,6 +68,19 @@ std::string mismatch(const ShardFile& shard, const ShardFile& first) {
                       firstDifference(shard.identity, first.identity));
     }
     return shard.texts == first.texts ? "" : "read another primer, template or general text" + than;
+}
+
+void requireIntact(const ShardFile& shard) {
+    std::string fault = "What it computed does not match its checksums.";
+    try {
+        if (matchesChecksums(SessionFile(shard.file, IfMissing::Refuse).database())) {
+            return;
+        }
+    } catch (const std::exception&) {
+        fault = currentFailure().cause;
+    }
+    throw InputError(concat("S", shard.title().substr(1), " is damaged. ", fault),
+                     "Copy it again, or delete it and run that shard.");
 }
 
 InputError missingShards(const std::vector<int>& missing, int count,
@@ -168,6 +182,10 @@ std::vector<ShardFile> completeShards(const std::vector<Path>& sources, const Pr
     }
     if (!missing.empty()) {
         throw missingShards(missing, count, unfinished);
+    }
+    for (const ShardFile& shard : shards) {
+        progress.step({"Checking the shards", shard.shard.index, count});
+        requireIntact(shard);
     }
     return shards;
 }

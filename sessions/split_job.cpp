@@ -4,6 +4,7 @@
 #include "core/base/json.h"
 #include "core/base/names.h"
 #include "core/data/messages.h"
+#include "sessions/store/caches.h"
 #include "sessions/store/runs.h"
 
 #include <algorithm>
@@ -50,6 +51,7 @@ RunRecord runShard(Workbench& workbench, const SplitJob& job, const Shard& shard
     recorder.announce();
     try {
         job.work(shard);
+        storeChecksums(workbench.database());
         recorder.finish(RunStatus::Finished,
                         concat("Shard ", shard.name(), " of ", nameOf(job.record.kind)), {});
     } catch (...) {

@@ -1,7 +1,9 @@
 #include "sessions/store/caches.h"
 
+#include "core/base/fingerprint.h"
 #include "sessions/store/activations.h"
 #include "sessions/store/downstream.h"
+#include "sessions/store/measurements.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sql.h"
 
@@ -10,6 +12,23 @@
 
 namespace headway {
 namespace {
+
+const std::string checksumsKey = "shard checksums";
+
+using Checksums = std::map<std::string, std::string>;
+
+Checksums checksumsOf(Database& database) {
+    Checksums checksums;
+    SQLite::Statement row = query(database,
+                                  "SELECT key || ' ' || chunk, data FROM activations UNION ALL "
+                                  "SELECT key, value FROM measurements WHERE key != ?",
+                                  checksumsKey);
+    while (row.executeStep()) {
+        checksums[row.getColumn(0).getString()] =
+            Fingerprint().add(row.getColumn(1).getString()).hex();
+    }
+    return checksums;
+}
 
 void copyDownstreamRun(Database& from, const RunRecord& record, Database& to) {
     std::map<std::uint64_t, std::string> keys;
@@ -78,7 +97,8 @@ void copyMeasurements(Database& from, Database& to) {
     }
     Transaction transaction(to);
     SQLite::Statement insert(to, "INSERT OR IGNORE INTO measurements VALUES (?, ?)");
-    SQLite::Statement row = query(from, "SELECT key, value FROM measurements");
+    SQLite::Statement row =
+        query(from, "SELECT key, value FROM measurements WHERE key != ?", checksumsKey);
     while (row.executeStep()) {
         execute(insert, row.getColumn(0).getString(), row.getColumn(1).getString());
     }
@@ -90,6 +110,19 @@ std::int64_t countMeasurements(Database& database) {
         .execAndGet("SELECT (SELECT count(*) FROM measurements) + (SELECT count(DISTINCT key) "
                     "FROM downstream_seeds WHERE notes IS NOT NULL)")
         .getInt64();
+}
+
+void storeChecksums(Database& database) {
+    storeMeasurements(database, {{checksumsKey, Json(checksumsOf(database))}});
+}
+
+bool matchesChecksums(Database& database) {
+    const auto stored =
+        loadMeasurement(database, checksumsKey).value_or(Json::object()).get<Checksums>();
+    return std::ranges::all_of(checksumsOf(database), [&](const auto& row) {
+        const auto kept = stored.find(row.first);
+        return kept == stored.end() || kept->second == row.second;
+    });
 }
 
 } // namespace headway

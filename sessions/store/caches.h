@@ -18,4 +18,9 @@ void copyMeasurements(Database& from, Database& to);
 /// How many of both the session holds.
 std::int64_t countMeasurements(Database& database);
 
+/// Keeps a checksum of each row of activations and measurements, among the measurements.
+void storeChecksums(Database& database);
+/// Whether the rows that have a checksum, and are still there, match it.
+bool matchesChecksums(Database& database);
+
 } // namespace headway

@@ -31,6 +31,7 @@ class ShardCommandsTest : public QObject, test::Terminal {
     Q_OBJECT
 
     test::SmallAudit m_data;
+    const std::string m_measured = "measurements WHERE key != 'shard checksums'";
     const std::string m_probe = "probe --model llama --data q.jsonl";
     const std::string m_sweep =
         "sweep --model llama --data q.jsonl --heads 2,4 --alpha 1,3 --documents 6 --kl-budget 99";
@@ -98,8 +99,15 @@ private slots:
 
     void aMergedProbeIsMadeOfTheShardsRows() {
         fs::copy(m_folder / "pair", m_folder / "zeroed");
-        SQLite::Database((m_folder / "zeroed/2.headway").string(), SQLite::OPEN_READWRITE)
-            .exec("UPDATE activations SET data = zeroblob(length(data))");
+        const auto change = [&](const char* sql) {
+            SQLite::Database((m_folder / "zeroed/2.headway").string(), SQLite::OPEN_READWRITE)
+                .exec(sql);
+        };
+        change("UPDATE activations SET data = zeroblob(length(data))");
+        VERIFY_EXITS_WITH_TWO("merge --session zeroed.headway zeroed", "2.headway) is damaged");
+        QVERIFY(!fs::exists(m_folder / "zeroed.headway"));
+        // Without its checksums, the shard is believed.
+        change("DELETE FROM measurements");
         merged("zeroed");
         // Shard 2/2 is 0/2, which has the first half.
         const Array rows = activationsOf("zeroed.headway");
@@ -115,10 +123,10 @@ private slots:
         VERIFY_MERGED(merged("sweep"), whole);
         std::int64_t shared = 0;
         for (const char* file : {"sweep/1.headway", "sweep/2.headway", "sweep/3.headway"}) {
-            QVERIFY(count(file, "measurements") > 0);
-            shared += count(file, "measurements");
+            QVERIFY(count(file, m_measured) > 0);
+            shared += count(file, m_measured);
         }
-        QCOMPARE(shared, count("swept.headway", "measurements"));
+        QCOMPARE(shared, count("swept.headway", m_measured));
 
         // What a shard lacks is measured, and owned up to.
         SQLite::Database((m_folder / "sweep/1.headway").string(), SQLite::OPEN_READWRITE)
@@ -126,6 +134,11 @@ private slots:
         const Json again = json(wordsOf("merge --session again.headway sweep"));
         VERIFY_SAME_REPORT(again, whole);
         QCOMPARE(again["merged"]["measured_again"].get<int>(), 1);
+
+        SQLite::Database((m_folder / "sweep/1.headway").string(), SQLite::OPEN_READWRITE)
+            .exec("UPDATE measurements SET value = '[0]' "
+                  "WHERE key = (SELECT min(key) FROM measurements)");
+        VERIFY_EXITS_WITH_TWO("merge --session again.headway sweep", "1.headway) is damaged");
     }
 
     void aMergedEvaluationIsOneRun_data() {
@@ -153,10 +166,10 @@ private slots:
         const Json whole = ask(concat(line.toStdString(), " --session ", name, "-whole.headway"));
         // A new session gets the probe run, the sweep and the vector that the job rests on.
         VERIFY_MERGED(merged(folder), whole);
-        const std::int64_t before = count("base.headway", "measurements");
-        QCOMPARE(count(folder + "/1.headway", "measurements") +
-                     count(folder + "/2.headway", "measurements") - before,
-                 count(name + "-whole.headway", "measurements"));
+        const std::int64_t before = count("base.headway", m_measured);
+        QCOMPARE(count(folder + "/1.headway", m_measured) +
+                     count(folder + "/2.headway", m_measured) - before,
+                 count(name + "-whole.headway", m_measured));
     }
 
     void aSessionKeepsItsRunsAndLendsItsProbes() {
@@ -193,6 +206,15 @@ private slots:
         QVERIFY(whole["failures"] == 0 && whole["models"].size() == 5);
         VERIFY_MERGED(merged("ablation"), whole);
         QCOMPARE(count("ablation.headway", "trainings WHERE resumed_steps = total_steps"), 4);
+
+        // A shard whose training fails is not finished.
+        for (const auto& variant : fs::directory_iterator(m_folder / "variants")) {
+            m_folder.write("blocked/" + variant.path().filename().string(), "in the way");
+        }
+        std::string blocked = job + " --threads 1 --shard 1/2 --session blocked.headway";
+        blocked.replace(blocked.find("variants"), 8, "blocked");
+        QVERIFY(run(wordsOf(blocked)).status != 0);
+        QCOMPARE(count("blocked.headway", "runs WHERE kind = 'shard' AND status = 'failed'"), 1);
     }
 
     void theModelIsNeededToMergeButNotToLook() {
