@@ -118,7 +118,7 @@ struct EvaluationJob {
             evaluation.fitting = Fitting::InSample;
         }
         runMethods(workbench, materials, run.request, data, plans, text ? &*text : nullptr,
-                   evaluation, shard, progress);
+                   evaluation, progress, shard);
         if (run.request.generate) {
             judgeAnswers(workbench, {run.request.judge, "", run.request.setup.model.compute},
                          evaluation, progress);

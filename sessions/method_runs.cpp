@@ -193,14 +193,13 @@ struct MethodRunner {
         return key.hex();
     }
 
+    /// What the session holds needs no training, and so no memory.
     void runFineTuned() {
+        struct NoRoomToTrain : std::exception {};
         // A quarter more for the activations.
         const std::int64_t bytes = FineTuner::bytesNeeded(model().decoder.spec()) * 5 / 4;
         const std::vector<TokenIds> documents = trainingText();
-        if (model().choice.compute.device == "cpu" && bytes > availableMemory()) {
-            skip(Asking::FineTuned, concat("it needs about ", byteSize(bytes), " of free memory"));
-            return;
-        }
+        const bool fits = model().choice.compute.device != "cpu" || bytes <= availableMemory();
         if (documents.empty()) {
             skip(Asking::FineTuned, "the drift sample leaves no general text to train on");
             return;
@@ -211,6 +210,9 @@ struct MethodRunner {
             materials.keepFitting(examples, 0, unscored);
             std::optional<LanguageModel> trained;
             const auto train = [&]() -> const LanguageModel& {
+                if (!fits) {
+                    throw NoRoomToTrain();
+                }
                 if (!trained) {
                     trained =
                         fineTune(model(), pointersTo(examples), documents, request.training,
@@ -219,10 +221,19 @@ struct MethodRunner {
                 }
                 return *trained;
             };
-            measure(Asking::FineTuned, fold, {trainedKey(examples, documents), train},
-                    materials.framing,
-                    counted(std::ssize(examples), "question") + ", " +
-                        counted(request.training.epochs, "epoch"));
+            try {
+                measure(Asking::FineTuned, fold, {trainedKey(examples, documents), train},
+                        materials.framing,
+                        counted(std::ssize(examples), "question") + ", " +
+                            counted(request.training.epochs, "epoch"));
+            } catch (const NoRoomToTrain&) {
+                for (MethodResult* result : resultsAsked(Asking::FineTuned)) {
+                    *result = {result->method};
+                }
+                skip(Asking::FineTuned,
+                     concat("it needs about ", byteSize(bytes), " of free memory"));
+                return;
+            }
         }
     }
 
@@ -245,7 +256,7 @@ struct MethodRunner {
 
 void runMethods(Workbench& workbench, const Materials& materials, const EvaluationRequest& request,
                 const Dataset& data, const std::vector<FoldPlan>& plans, const GeneralText* text,
-                Evaluation& evaluation, const Shard& shard, const Progress& progress) {
+                Evaluation& evaluation, const Progress& progress, const Shard& shard) {
     for (const Method method : request.methods) {
         evaluation.methods.push_back({method});
     }

@@ -9,6 +9,6 @@ namespace headway {
 /// answers get their text alone. `text` is null if drift is not wanted.
 void runMethods(Workbench& workbench, const Materials& materials, const EvaluationRequest& request,
                 const Dataset& data, const std::vector<FoldPlan>& plans, const GeneralText* text,
-                Evaluation& evaluation, const Shard& shard, const Progress& progress);
+                Evaluation& evaluation, const Progress& progress, const Shard& shard = {});
 
 } // namespace headway

@@ -172,6 +172,21 @@ private slots:
         QCOMPARE(scores.size(), 7U);
     }
 
+    void fineTuningNeedsMemoryOnlyForWhatIsNotKept() {
+        Bench bench;
+        EvaluationRequest request = bench.steered();
+        request.methods = {Method::FineTuned};
+        request.training.epochs = 1;
+        const auto scores = [&] {
+            return bench.run(request)->evaluation.find(Method::FineTuned)->scores;
+        };
+        const auto first = scores();
+        const test::ScopedVariable free("HEADWAY_FREE_MEMORY", "1kB");
+        QVERIFY(!first.empty() && scores() == first);
+        request.training.epochs = 2;
+        QVERIFY(scores().empty());
+    }
+
     void questionsThatWereFittedOnAreRefusedOrFlagged() {
         Bench bench;
         EvaluationRequest request = bench.steered();
