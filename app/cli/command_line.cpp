@@ -150,7 +150,10 @@ Invocation CommandLine::parse(int argc, char** argv) {
             command = command->get_subcommands().front();
         }
         for (const CLI::Option* flag : command->parse_order()) {
-            m_invocation.options.given.insert(flag->get_name());
+            // CLI11 gives no name for a flag that the help hides.
+            const std::vector<std::string>& names = flag->get_lnames();
+            m_invocation.options.given.insert(names.empty() ? flag->get_name()
+                                                            : "--" + names.front());
         }
         return m_invocation;
     } catch (const CLI::ParseError& error) {

@@ -1,7 +1,5 @@
 #include "app/cli/arguments.h"
 #include "app/cli/command.h"
-#include "core/base/memory.h"
-#include "core/base/memory_limits.h"
 #include "sessions/failure.h"
 
 #include <iostream>
@@ -26,15 +24,10 @@ int main(int argc, char** argv) {
         }
         return 0;
     } catch (...) {
-        Failure failure = currentFailure();
+        const Failure failure = currentFailure();
         if (failure.kind == Failure::Kind::Cancelled) {
             std::cerr << "Interrupted.\n";
             return 130;
-        }
-        // The models know only how much is free, and not that a flag is the reason.
-        if (memoryBudget() > 0 && failure.remedy.find(freeMemoryVariable) != std::string::npos) {
-            failure.remedy = concat("Raise --memory-budget, which is ", byteSize(memoryBudget()),
-                                    " for the whole program, or leave it out. ", failure.remedy);
         }
         std::cerr << cli::printable("Error: " + failure.cause + "\n" + failure.remedy + "\n");
         return failure.kind == Failure::Kind::BadInput ? 2 : 1;

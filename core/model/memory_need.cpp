@@ -39,6 +39,7 @@ std::int64_t whole(double bytes) {
 /// `inPanels`: whether 16-bit weights keep their size in float32, as Linear arranges on most CPUs.
 MemoryNeed needOf(const Path& configJson, const std::string& modelName, Precision precision,
                   bool inPanels) {
+    inPanels = inPanels && !(precision == Precision::BFloat16 && hasAmx());
     const ModelSpec spec = readSpec(configJson, modelName);
     const double stored = storedBytes(configJson);
     const double exactBytes = inPanels ? stored : floatBytes;
@@ -65,8 +66,11 @@ MemoryNeed needOf(const Path& configJson, const std::string& modelName, Precisio
 }
 
 std::string remedyFor(const Path& configJson, const ModelChoice& choice, std::int64_t free) {
-    const std::string anyway = concat(" To try all the same, as with swap, set ",
-                                      freeMemoryVariable, " to a size that is large enough.");
+    const std::string anyway = memoryBudget() > 0
+                                   ? concat(" Or raise the memory budget, which is ",
+                                            byteSize(memoryBudget()), " for the whole program.")
+                                   : concat(" To try all the same, as with swap, set ",
+                                            freeMemoryVariable, " to a size that is large enough.");
     for (const Precision smaller : {Precision::BFloat16, Precision::Int8}) {
         const std::int64_t need = memoryNeed(configJson, choice.name, smaller).total;
         if (need <= free && (smaller != Precision::Int8 || hasAvx2())) {

@@ -63,9 +63,10 @@ private slots:
 
     void whatTheMachineLacksIsNamed() {
         const test::Terminal terminal;
-        for (const auto& [flag, cause] : {std::pair{"--memory-budget=1MB", "Raise --memory-budget"},
-                                          {"--memory-budget=4", "such as 24GB"},
-                                          {"--device=cuda:99", "is not available"}}) {
+        for (const auto& [flag, cause] :
+             {std::pair{"--memory-budget=1MB", "raise the memory budget"},
+              {"--memory-budget=4", "such as 24GB"},
+              {"--device=cuda:99", "is not available"}}) {
             const test::Outcome outcome =
                 terminal.run({"probe", "--model", test::tinyModel("llama"), flag});
             VERIFY_CONTAINS(outcome.errors, cause);

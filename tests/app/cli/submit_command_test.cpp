@@ -156,7 +156,7 @@ private slots:
                  {"-- probe", "--shards"},
                  {"--status -- probe", "either"},
                  {"--status", "No job was submitted"},
-                 {"--shards 2 --model m -- probe", "Put it after the --"},
+                 {"--shards 2 --model m -- probe", "--model belongs to the job's command"},
                  {"--shards 2 --sbatch gpu -- probe", "not an option of sbatch"},
                  {"--shards 2 -- probe --wrong", "--wrong"},
                  {"--shards 2 -- probe --shard 0/2", "leave --shard out"},
