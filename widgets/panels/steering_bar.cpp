@@ -44,7 +44,7 @@ void showBreakdown(NumberSlider& alpha, const Selection& selection) {
 
 } // namespace
 
-SteeringBar::SteeringBar(WorkerLink& link, Selection& selection, AnswerFlow& flow) {
+SteeringBar::SteeringBar(Selection& selection, WorkerLink* link, AnswerFlow* flow) {
     auto* enabled = emboldened(
         named(new QCheckBox(tr("&Steer")), tr("Steer"), tr("Turn all steering on or off")));
     auto* topK = named(new NumberSlider(tr("Top heads"), 1, 0), tr("Top heads"),
@@ -57,7 +57,6 @@ SteeringBar::SteeringBar(WorkerLink& link, Selection& selection, AnswerFlow& flo
     auto* ladder = named(new QToolButton, tr("Ladder"),
                          tr("Answer the prompt at up to eight strengths at once, and pick one"));
     ladder->setText(tr("Ladder…"));
-    auto* rungs = new LadderDialog(this, link, selection);
     auto* direction = choiceBox<DirectionKind>(
         tr("Direction"), tr("Which way each head is pushed"),
         {{tr("mass mean"), tr("From the mean of the negative rows to that of the positive rows")},
@@ -93,13 +92,18 @@ SteeringBar::SteeringBar(WorkerLink& link, Selection& selection, AnswerFlow& flo
         });
     };
     connect(alpha, &NumberSlider::edited, this, setAlpha);
-    connect(rungs, &LadderDialog::picked, this, [&selection, &flow, setAlpha](double value) {
-        setAlpha(value);
-        selection.edit([](ViewState& view) { view.steering.enabled = true; });
-        // The controls may have stood so already.
-        flow.ask();
-    });
-    connect(ladder, &QToolButton::clicked, rungs, &LadderDialog::open);
+    if (link == nullptr) {
+        ladder->hide();
+    } else {
+        auto* rungs = new LadderDialog(this, *link, selection);
+        connect(rungs, &LadderDialog::picked, this, [&selection, flow, setAlpha](double value) {
+            setAlpha(value);
+            selection.edit([](ViewState& view) { view.steering.enabled = true; });
+            // The controls may have stood so already.
+            flow->ask();
+        });
+        connect(ladder, &QToolButton::clicked, rungs, &LadderDialog::open);
+    }
     connect(&selection, &Selection::loaded, this, [=, &selection] {
         if (selection.probes()) {
             const int heads = selection.probes()->result.grid.count();

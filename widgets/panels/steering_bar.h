@@ -10,7 +10,13 @@ namespace headway {
 class SteeringBar : public QWidget {
     Q_OBJECT
 public:
-    SteeringBar(WorkerLink& link, Selection& selection, AnswerFlow& flow);
+    SteeringBar(WorkerLink& link, Selection& selection, AnswerFlow& flow)
+        : SteeringBar(selection, &link, &flow) {}
+    /// Without the ladder.
+    explicit SteeringBar(Selection& selection) : SteeringBar(selection, nullptr, nullptr) {}
+
+private:
+    SteeringBar(Selection& selection, WorkerLink* link, AnswerFlow* flow);
 };
 
 } // namespace headway
