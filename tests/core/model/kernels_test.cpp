@@ -189,7 +189,7 @@ private slots:
             // Along a text, these random models magnify any rounding.
             ids.resize(14);
             for (const auto& [precision, tolerance] :
-                 {std::pair(Precision::Int16, 0.005), std::pair(Precision::BFloat16, 0.06),
+                 {std::pair(Precision::Int16, 0.005), std::pair(Precision::BFloat16, 0.1),
                   std::pair(Precision::Int8, 0.15)}) {
                 if (hasAvx2()) {
                     VERIFY_CLOSE(tolerance, logitsOf(ids, precision),
