@@ -1,6 +1,7 @@
 """Measures Headway against the Python tools: same run, precision and threads.
 
-The two sides' outputs are checked against each other, and the exit status is 1 if they disagree.
+The two sides' outputs are checked against each other, and the exit status is 1 if they disagree,
+or if a run passes its allowance of memory.
 """
 
 import argparse
@@ -57,7 +58,7 @@ def decoder_results(
         yield "probing", compare_probing(probing, "float32")
     if "probing-bfloat16" in parts:
         yield "probing_bfloat16", compare_probing(probing, "bfloat16")
-    for dtype in ("bfloat16", "int16", "int8") if "precision" in parts else ():
+    for dtype in ("bfloat16", "int8") if "precision" in parts else ():
         yield f"precision_{dtype}", precision_effect(probing, dtype)
     if "pair" in parts:
         yield "pair", engine.compare_pair(model, probing.session(), threads)

@@ -141,6 +141,8 @@ def against_limits(model: str, session: Path, dtype: str, threads: int) -> dict[
         result["bytes_per_step"] = ask("size")["weights"] * weight_bytes(model, dtype)
     reading = result["bytes_per_step"] * result["pair_steps_per_second"]
     result["share_of_bandwidth"] = reading / result["read_bytes_per_second"]
+    # A rung leaves the ladder when its answer ends.
+    result["mean_live_rungs"] = sum(map(len, eight["ids"])) / steps_of(eight)
     result["eight_over_one"] = result["one_steps_per_second"] / result["eight_steps_per_second"]
     if dtype == "float32":
         product = max(result["own_product_flops"], result["torch_product_flops"])

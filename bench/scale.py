@@ -42,7 +42,8 @@ def ten_times(model: str, data: str, budget_gb: float, folder: Path, threads: in
             "peak_gb": run.peak_gb,
             "session_gb": session.stat().st_size / 1e9,
         }
-    return {**result, "growth": result["ten_times"]["seconds"] / result["once"]["seconds"]}
+    growth = result["ten_times"]["seconds"] / result["once"]["seconds"]
+    return {**result, "growth": growth, "agree": result["ten_times"]["peak_gb"] <= budget_gb}
 
 
 def write_random_model(folder: Path, layers: int) -> int:
@@ -75,7 +76,7 @@ def large_model(layers: int, folder: Path, threads: int) -> Any:
     data = folder / "texts.jsonl"
     rows = ({"text": f"{number} is odd", "label": number % 2} for number in range(40))
     data.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    result: dict[str, Any] = {"parameters": stored // 2}
+    result: dict[str, Any] = {"parameters": stored // 2, "agree": True}
     for dtype, weight_bytes in WEIGHT_BYTES.items():
         common = ("--session", folder / f"{dtype}.headway", "--dtype", dtype, "--threads", threads)
         runs = {
@@ -88,4 +89,5 @@ def large_model(layers: int, folder: Path, threads: int) -> Any:
             "allowed_gb": 1.2 * weights_gb + 1,
             **{name: {"peak_gb": r.peak_gb, "seconds": r.seconds} for name, r in runs.items()},
         }
+        result["agree"] &= all(r.peak_gb <= result[dtype]["allowed_gb"] for r in runs.values())
     return result
