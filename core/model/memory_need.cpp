@@ -39,7 +39,7 @@ std::int64_t whole(double bytes) {
 /// `inPanels`: whether 16-bit weights keep their size in float32, as Linear arranges on most CPUs.
 MemoryNeed needOf(const Path& configJson, const std::string& modelName, Precision precision,
                   bool inPanels) {
-    inPanels = inPanels && !(precision == Precision::BFloat16 && hasAmx());
+    inPanels = inPanels && (precision != Precision::BFloat16 || !hasAmx());
     const ModelSpec spec = readSpec(configJson, modelName);
     const double stored = storedBytes(configJson);
     const double exactBytes = inPanels ? stored : floatBytes;
