@@ -85,7 +85,7 @@ int main(int argc, char** argv) {
             {"size", [&] { return size(workbench.model(request.model, {})->decoder.spec()); }},
             {"product",
              [&] {
-                 return Json{{"flops", productRate(compute)}};
+                 return Json{{"flops", productRate(compute.threads)}};
              }},
             {"read", [&] {
                  return Json{{"bytes_per_second", readingRate(compute.threads)}};

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import llama_cpp
-import numpy as np
 import peer
+from probing import mean_kl
 from program import BIN, ROOT, WEIGHT_BYTES, headway
 from safetensors.numpy import load_file
-from scipy.special import log_softmax
 
 PROMPT = "The most surprising thing about the deep ocean is that"
 REPEATS = 7
@@ -102,8 +101,7 @@ def compare_llama_cpp(model: str, session: Path, dtype: str, threads: int) -> di
     headway("capture", "--model", model, "--dtype", dtype, "--text", PROMPT, "--out", file)
     captured = load_file(file)
     ids, logits = llama_cpp.next_logits(programs, files[width], PROMPT)
-    p, q = (log_softmax(side.astype(np.float64)) for side in (captured["logits"][-1], logits))
-    divergence = float((np.exp(p) * (p - q)).sum())
+    divergence = mean_kl(captured["logits"][-1], logits)
     return {
         "headway_steps_per_second": rates["headway"],
         "peer_steps_per_second": rates["peer"],

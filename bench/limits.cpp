@@ -22,7 +22,7 @@ double secondsOnThreads(int threads, const std::function<void(int)>& work) {
     });
 }
 
-/// Every byte is 0x3c, which makes ordinary numbers in both types.
+/// Every byte is 0x3c, which makes ordinary floats.
 std::shared_ptr<std::byte> filled(std::size_t bytes) {
     auto memory = weightMemory(bytes);
     std::memset(memory.get(), 0x3c, bytes);
@@ -59,13 +59,12 @@ double readingRate(int threads) {
     return best;
 }
 
-double productRate(const Compute& compute) {
+double productRate(int threads) {
     constexpr std::int64_t rows = 1536;
     constexpr std::int64_t words = 1024;
     constexpr std::int64_t panelsEach = 128;
     constexpr int repeats = 6;
-    const std::int64_t columns = compute.threads * panelsEach * panelWidth;
-    const bool pairs = compute.precision == Precision::BFloat16;
+    const std::int64_t columns = threads * panelsEach * panelWidth;
     const auto x = filled(rows * words * sizeof(float));
     const auto weight = filled(columns * words * sizeof(float));
     const auto out = filled(rows * columns * sizeof(float));
@@ -75,14 +74,13 @@ double productRate(const Compute& compute) {
                                .out = reinterpret_cast<float*>(out.get()),
                                .rows = rows,
                                .depth = words,
-                               .columns = columns,
-                               .type = pairs ? PanelType::BFloat16 : PanelType::Float32};
-    const double seconds = secondsOnThreads(compute.threads, [&](int thread) {
+                               .columns = columns};
+    const double seconds = secondsOnThreads(threads, [&](int thread) {
         for (int repeat = 0; repeat < repeats; ++repeat) {
             product.run(thread * panelsEach, (thread + 1) * panelsEach);
         }
     });
-    return (pairs ? 4.0 : 2.0) * repeats * rows * words * static_cast<double>(columns) / seconds;
+    return 2.0 * repeats * rows * words * static_cast<double>(columns) / seconds;
 }
 
 } // namespace headway

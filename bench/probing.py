@@ -50,11 +50,17 @@ class Probing:
         text = "\n".join(self.texts[:: len(self.texts) // 24 + 1])
         file = self.folder / "capture.safetensors"
         headway("capture", "--model", self.model, "--dtype", dtype, "--text", text, "--out", file)
-        return load_file(file)["logits"].astype(np.float64)
+        return load_file(file)["logits"]
 
 
 def relative_error(theirs: Any, ours: Any) -> float:
     return float(np.nanmax(abs(theirs - ours)) / np.nanmax(abs(theirs)))
+
+
+def mean_kl(first: Any, second: Any) -> float:
+    """Between the distributions that two sets of logits give, over their last axis."""
+    p, q = (log_softmax(side.astype(np.float64), axis=-1) for side in (first, second))
+    return float((np.exp(p) * (p - q)).sum(-1).mean())
 
 
 def compare_probing(probing: Probing, dtype: str) -> dict[str, Any]:
@@ -116,7 +122,7 @@ def precision_effect(probing: Probing, dtype: str) -> dict[str, Any]:
     exact, rounded = (probing.accuracy(name).ravel() for name in ("float32", dtype))
     count = round(0.05 * exact.size)
     tops = [set(np.argsort(-side, kind="stable")[:count]) for side in (exact, rounded)]
-    p, q = (log_softmax(probing.logits(name), axis=1) for name in ("float32", dtype))
+    p, q = (probing.logits(name) for name in ("float32", dtype))
     return {
         "probing_seconds": probing.runs[dtype].seconds,
         "peak_gb": probing.runs[dtype].peak_gb,
@@ -126,6 +132,6 @@ def precision_effect(probing: Probing, dtype: str) -> dict[str, Any]:
         "top_heads": count,
         "top_heads_kept": len(tops[0] & tops[1]),
         "tokens": len(p),
-        "kl": float((np.exp(p) * (p - q)).sum(1).mean()),
+        "kl": mean_kl(p, q),
         "same_next_token": float((p.argmax(1) == q.argmax(1)).mean()),
     }
