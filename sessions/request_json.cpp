@@ -136,6 +136,10 @@ void fields(ViewState& view, auto&& field) {
     field("chat", view.chat);
     field("history", view.history);
     field("show_tokens", view.showTokens);
+    field("map", view.map);
+    field("head_page", view.headPage);
+    field("scatter_colour", view.scatterColour);
+    field("token_colour", view.tokenColour);
 }
 
 template std::string toJsonText(const ProbeRequest&);

@@ -38,6 +38,7 @@ struct ProbeRequest {
     ChatSettings chat{};
     /// What to call the concept; if empty, the data's title.
     std::string name{};
+    Site site = Site::Heads;
 
     bool operator==(const ProbeRequest&) const = default;
 };

@@ -28,11 +28,13 @@ enum class RunKind {
     Baseline,
     Audit,
     Vector,
-    Shard
+    Shard,
+    Map
 };
 constexpr auto enumNames(RunKind /*tag*/) {
-    return std::array{"probe", "generate", "eval",       "drift",    "compare", "sweep",  "train",
-                      "bias",  "embed",    "downstream", "baseline", "audit",   "vector", "shard"};
+    return std::array{"probe",    "generate", "eval",   "drift", "compare",
+                      "sweep",    "train",    "bias",   "embed", "downstream",
+                      "baseline", "audit",    "vector", "shard", "map"};
 }
 
 enum class RunStatus { Running, Finished, Failed, Cancelled, Interrupted };
@@ -55,6 +57,9 @@ struct RunRecord {
     std::string productVersion;
     std::string summary;  ///< The result or the error, in one line.
     bool hasGrid = false; ///< Whether it is a sweep that got as far as storing its baseline.
+    /// These two are the user's own.
+    std::string name{};
+    std::string note{};
 
     /// Answers and sweeps that were stopped are kept too. A shard has none until it is merged.
     bool hasResults() const {

@@ -3,6 +3,7 @@
 #include "core/probe/scatter.h"
 #include "sessions/evaluation_controls.h"
 #include "sessions/results.h"
+#include "sessions/view_choices.h"
 
 #include <optional>
 #include <string>
@@ -44,6 +45,11 @@ struct ViewState {
     /// The conversation before `prompt`.
     std::vector<Turn> history{};
     bool showTokens = false;
+
+    HeadMapKind map = HeadMapKind::Accuracy;
+    HeadPage headPage = HeadPage::Scatter;
+    ScatterColour scatterColour = ScatterColour::Label;
+    TokenColour tokenColour = TokenColour::None;
 
     bool operator==(const ViewState&) const = default;
 

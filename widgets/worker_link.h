@@ -47,7 +47,14 @@ enum class Channel {
     DataPreview,
     Tokens,
     Concepts,
-    Import
+    Import,
+    HeadMap,
+    HeadMapRun,
+    HeadDetail,
+    RunEdit,
+    RunDetail,
+    Repeat,
+    Presets
 };
 
 /// Joins the GUI thread to the worker. Whatever an outdated request sends back is dropped here, so

@@ -28,6 +28,7 @@ struct PassToken {
     /// Tokens whose log-probability after this one is wanted, without the cost of all the logits.
     TokenIds targets{};
     bool readHidden = false;
+    bool readResidual = false;
 };
 
 /// Each has one row per token that asked for it, in the order of the pass.
@@ -36,7 +37,8 @@ struct PassResult {
     Array logits; ///< [n, V]
     /// One for each target.
     std::vector<float> logProbabilities{};
-    Array hidden{}; ///< [n, D]: the last layer's state, after a decoder's final norm.
+    Array hidden{};   ///< [n, D]: the last layer's state, after a decoder's final norm.
+    Array residual{}; ///< [n, L, D]: each block's output, after any shift.
 };
 
 /// A causal transformer of any family that ModelSpec describes. It is immutable: all that changes
@@ -52,9 +54,12 @@ public:
     const ModelSpec& spec() const { return m_spec; }
     const std::string& weightsFingerprint() const { return m_fingerprint; }
 
+    /// Internal to core: see decoder_weights_torch.h.
+    struct Weights;
+    const Weights& weights() const { return *m_weights; }
+
 private:
     friend class FineTuner;
-    struct Weights;
     ModelSpec m_spec;
     std::shared_ptr<const Weights> m_weights;
     std::string m_fingerprint;

@@ -4,6 +4,7 @@
 #include "core/base/progress.h"
 #include "core/model/activations.h"
 #include "core/model/head.h"
+#include "core/model/site.h"
 #include "core/probe/score.h"
 #include "core/probe/split.h"
 
@@ -42,10 +43,15 @@ struct ProbeResult {
     HeadGrid grid;
     std::vector<HeadProbe> heads; ///< In the grid's order.
     Controls controls;
+    Site site = Site::Heads;
 
     bool operator==(const ProbeResult&) const = default;
 
     const HeadProbe& at(HeadId id) const { return heads.at(grid.index(id)); }
+    /// "L14H7", or "L14" in the residual stream.
+    std::string label(HeadId id) const {
+        return site == Site::Heads ? id.name() : "L" + std::to_string(id.layer);
+    }
     /// All heads by select accuracy, the best first; ties keep the grid's order.
     std::vector<HeadId> ranking() const;
     HeadId best() const { return ranking().front(); }

@@ -15,6 +15,15 @@ constexpr auto enumNames(StopReason /*tag*/) {
                       "max-tokens", "context",     "cancelled"};
 }
 
+/// One of the likeliest tokens at some place in an answer.
+struct NextToken {
+    TokenId id = 0;
+    std::string text;
+    double probability = 0;
+
+    bool operator==(const NextToken&) const = default;
+};
+
 struct AnswerToken {
     TokenId id = 0;
     /// The characters that this token completes. Empty for a stop token.
@@ -23,6 +32,12 @@ struct AnswerToken {
     double alpha = 0;
     /// KL(original ‖ steered), in nats, of the distributions that it was chosen from.
     double kl = 0;
+    /// The probes' probability of true, once the answer has got as far as this token.
+    std::optional<double> probeScore{};
+    /// The likeliest tokens after the same text, without the shift and with it. The second is empty
+    /// where nothing was shifted.
+    std::vector<NextToken> unsteeredNext{};
+    std::vector<NextToken> steeredNext{};
 
     bool operator==(const AnswerToken&) const = default;
 };

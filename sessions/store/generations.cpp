@@ -10,7 +10,7 @@ namespace {
 void storeAnswer(Database& database, RunId id, const char* side, const Answer& answer) {
     execute(database, "INSERT INTO answers VALUES (?, ?, ?, ?)", id, side, answer.text(),
             answer.stop);
-    SQLite::Statement insert(database, "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?)");
+    SQLite::Statement insert(database, "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, NULL)");
     for (std::size_t position = 0; position < answer.tokens.size(); ++position) {
         const AnswerToken& token = answer.tokens[position];
         execute(insert, id, side, position, token.id, token.text, token.alpha, token.kl);

@@ -56,6 +56,8 @@ RunRecord readRecord(const SQLite::Statement& row) {
         .productVersion = row.getColumn("product_version").getString(),
         .summary = row.getColumn("summary").getString(),
         .hasGrid = row.getColumn("has_grid").getInt() != 0,
+        .name = row.getColumn("name").getString(),
+        .note = row.getColumn("note").getString(),
     };
     if (record.status == RunStatus::Running &&
         hasDied(row.getColumn("host").getString(), row.getColumn("process").getInt())) {

@@ -17,6 +17,7 @@ std::string_view schema2();
 std::string_view schema3();
 std::string_view schema4();
 std::string_view schema5();
+std::string_view schema6();
 } // namespace embedded
 
 namespace {
@@ -25,7 +26,7 @@ constexpr int applicationId = 0x48445759; // "HDWY"
 constexpr int busyMilliseconds = 30'000;
 /// Step n takes format n to n + 1. A new file goes through them all.
 constexpr std::array schemaSteps{embedded::schema1, embedded::schema2, embedded::schema3,
-                                 embedded::schema4, embedded::schema5};
+                                 embedded::schema4, embedded::schema5, embedded::schema6};
 constexpr int formatVersion = schemaSteps.size();
 
 InputError notASession(const Path& file) {

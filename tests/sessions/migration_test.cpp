@@ -80,7 +80,7 @@ private slots:
         QCOMPARE(formatOf(file), 1);
         Workbench workbench;
         workbench.open(file, IfMissing::Refuse);
-        QCOMPARE(formatOf(file), 5);
+        QCOMPARE(formatOf(file), 6);
 
         QVERIFY(tablesKept(m_old, file) >= 13);
 
@@ -98,7 +98,7 @@ private slots:
         QCOMPARE(formatOf(file), 2);
         Workbench workbench;
         workbench.open(file, IfMissing::Refuse);
-        QCOMPARE(formatOf(file), 5);
+        QCOMPARE(formatOf(file), 6);
         QVERIFY(tablesKept(old, file) >= 24);
 
         const Snapshot latest = takeSnapshot(workbench);
@@ -114,7 +114,7 @@ private slots:
         QCOMPARE(formatOf(file), 3);
         Workbench workbench;
         workbench.open(file, IfMissing::Refuse);
-        QCOMPARE(formatOf(file), 5);
+        QCOMPARE(formatOf(file), 6);
         QVERIFY(tablesKept(old, file) >= 37);
 
         QCOMPARE(loadTraining(workbench.database(), 1).steps.size(), 6U);
