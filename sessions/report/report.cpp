@@ -70,7 +70,8 @@ const char* headingOf(RunKind kind) {
                                   "Debiasing baseline",
                                   "Audit",
                                   "Steering vector",
-                                  "Shard"};
+                                  "Shard",
+                                  "Map of the heads"};
     static_assert(headings.size() == enumNames(RunKind{}).size());
     return headings.at(static_cast<std::size_t>(kind));
 }
