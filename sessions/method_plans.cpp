@@ -78,7 +78,8 @@ void noteLeaks(Workbench& workbench, const EvaluationRequest& request, const Pro
         if (run->sweep.find(steering.topCount(probes.result.grid), steering.alpha) != nullptr) {
             notes.push_back(concat("If this K and α were chosen from sweep ", *id,
                                    ", they have seen some of these questions. For a held-out "
-                                   "score, let each fold choose its own (--tuned)."));
+                                   "score, let each fold choose its own: give --tuned, or in the "
+                                   "window set Steering to \"each fold's best in the sweep\"."));
         }
     }
 }

@@ -4,6 +4,7 @@
 #include "app/gui/recent_sessions.h"
 #include "core/base/version.h"
 #include "widgets/controls/elided_label.h"
+#include "widgets/controls/typing_guard.h"
 #include "widgets/machine_settings.h"
 #include "widgets/panels/debias/debias_view.h"
 #include "widgets/panels/embeddings/embeddings_view.h"
@@ -47,6 +48,7 @@ MainWindow::MainWindow()
                            m_embeddings, &m_link},
                           this)) {
     applyMemoryBudget();
+    guardTyping(*this);
     auto* runs = new RunsView(m_link, m_selection);
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(makeHeadsTab(), tr("Heads"));

@@ -142,6 +142,13 @@ void ImportDialog::choose(Role role, const std::string& column) {
         } else if (role == &C::text || role == &C::label) {
             m_columns.positive.clear();
             m_columns.negative.clear();
+            // The prompt that is on show stays, though the new shape would not look for one.
+            if (m_columns.prompt.empty() && m_columns.group.empty()) {
+                m_columns.prompt = m_foundPrompt;
+            }
+            if (m_columns.prompt == column) {
+                m_columns.prompt.clear();
+            }
         } else {
             (role == &C::prompt ? m_columns.group : m_columns.prompt).clear();
         }
@@ -166,6 +173,7 @@ void ImportDialog::read() {
 }
 
 void ImportDialog::showPreview(const DataPreview& preview) {
+    m_foundPrompt = preview.mapping.prompt;
     for (const auto& [role, box] : m_boxes) {
         const QString chosen = qt(m_columns.*role);
         const QString found = chosen.isEmpty() ? qt(preview.mapping.*role) : QString();
@@ -196,12 +204,10 @@ void ImportDialog::showPreview(const DataPreview& preview) {
             std::ranges::count(preview.labels, LabelClass::Unknown, &LabelValue::meaning) > 0;
         // A step that is still to be taken is no error.
         if (!preview.columns.empty() && !mapped) {
-            say({tr("Choose the text and the label column, or the positive and the negative one."),
-                 qt(preview.problem->cause())},
+            say({tr("Choose the text and the label column, or the positive and the negative one.")},
                 {0x00, 0x72, 0xB2});
         } else if (unclear) {
-            say({tr("Choose which labels are positive: the class to steer towards."),
-                 qt(preview.problem->cause())},
+            say({tr("Choose which labels are positive: the class to steer towards.")},
                 {0x00, 0x72, 0xB2});
         } else {
             say({qt(preview.problem->cause()), qt(preview.problem->remedy())}, {0xD5, 0x3E, 0x00});

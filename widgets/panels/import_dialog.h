@@ -38,6 +38,7 @@ private:
     WorkerLink& m_link;
     std::vector<std::string> m_sources;
     ColumnChoice m_columns;
+    std::string m_foundPrompt;
     std::vector<std::pair<Role, QComboBox*>> m_boxes;
     ResultTableView* m_rows;
     LabelClassList* m_labels;

@@ -2,6 +2,7 @@
 
 #include "core/bias/caveats.h"
 #include "core/bias/tables.h"
+#include "core/hub/model_list.h"
 #include "widgets/controls/rows.h"
 #include "widgets/panels/activity_bar.h"
 #include "widgets/panels/debias/benchmarks_bar.h"
@@ -65,6 +66,14 @@ BenchmarksPage::BenchmarksPage(WorkerLink& link, const Selection& selection, Ses
     connect(m_tabs, &QTabWidget::currentChanged, this, &BenchmarksPage::showItems);
 }
 
+void BenchmarksPage::proposeReference(const std::string& model) {
+    const BiasRequest request = m_bar->request();
+    if (request.model.name == defaultEncoder && request.versus.empty() && !m_flow->run()) {
+        m_bar->setModels({qt(model)});
+        m_flow->remember(m_bar->request());
+    }
+}
+
 void BenchmarksPage::showModels(const QStringList& names) {
     m_bar->setModels(names);
     m_flow->score(m_bar->request());
@@ -80,9 +89,6 @@ void BenchmarksPage::addButtons(WorkerLink& link) {
               tr("Score the models. What this session has scored before is not scored again")));
     auto* stop = named(new QPushButton(tr("Stop")), tr("Stop scoring bias"),
                        tr("Stop. What is scored so far is kept, and Score carries on from there"));
-    // Once it is disabled, a focus that it took from a click would pass to the next box.
-    score->setFocusPolicy(Qt::TabFocus);
-    stop->setFocusPolicy(Qt::TabFocus);
     QHBoxLayout& row = m_bar->actions();
     row.addSpacing(8);
     row.addWidget(score);

@@ -23,6 +23,9 @@ class BenchmarksPage : public QWidget {
 public:
     BenchmarksPage(WorkerLink& link, const Selection& selection, SessionFlow& session);
 
+    /// Puts a model in place of the default reference, unless the page has a run or other models.
+    void proposeReference(const std::string& model);
+
 public slots:
     /// Puts up to four hub names or folders in the boxes, the reference first, and scores them.
     void showModels(const QStringList& names);

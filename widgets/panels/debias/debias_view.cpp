@@ -64,6 +64,11 @@ DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow
     connect(&link, &WorkerLink::started, this, [this](Channel channel) {
         m_newestRestored = channel == Channel::Session ? 0 : m_newestRestored;
     });
+    connect(&link, &WorkerLink::ended, this, [this, &link](Channel channel) {
+        if (channel == Channel::Train && m_flow->run() && !link.busy(Channel::Session)) {
+            proposeBase(m_flow->run()->request.model);
+        }
+    });
     connect(m_train, &TrainPage::embeddingsRequested, this, &DebiasView::embeddingsRequested);
     connect(m_train, &TrainPage::exportRequested, this, &DebiasView::exportRequested);
     connect(m_train, &TrainPage::benchmarksRequested, this, &DebiasView::compare);
@@ -120,6 +125,27 @@ void DebiasView::addAuditPages(WorkerLink& link) {
     connect(m_audits, &AuditFlow::restored, this, [this, pages](AuditFlow::Page page) {
         offerRestored(pages.at(page), std::numeric_limits<RunId>::max());
     });
+}
+
+void DebiasView::proposeBase(const ModelChoice& base) {
+    const auto propose = [&base](ModelChoice& model) {
+        if (model.name == defaultEncoder && base.name != defaultEncoder) {
+            model = {base.name, "", model.compute};
+        }
+    };
+    if (!m_baselines->flow().run()) {
+        m_baselines->flow().edit([&](BaselineControls& controls) { propose(controls.model); });
+    }
+    if (!m_tuning->flow().run()) {
+        m_tuning->flow().edit([&](DownstreamRequest& controls) { propose(controls.model); });
+    }
+    for (const AuditFlow::Page page : {AuditFlow::Audits, AuditFlow::Ablations}) {
+        const AuditFlow::State& state = m_audits->state(page);
+        if (!state.run && state.controls.request.versus.empty()) {
+            m_audits->edit(page, [&](AuditControls& controls) { propose(controls.request.model); });
+        }
+    }
+    m_benchmarks->proposeReference(base.name);
 }
 
 bool DebiasView::showRun(RunKind kind, RunId id) {

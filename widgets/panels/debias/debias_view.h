@@ -44,6 +44,8 @@ private:
     void compare(const QStringList& models);
     void addTuningPage();
     void addAuditPages(WorkerLink& link);
+    /// The pages that are unused, and still name the default encoder, take this model.
+    void proposeBase(const ModelChoice& base);
     void turnTo(QWidget* page);
     /// Of a session that was just opened, the page with the newest run is shown.
     void offerRestored(QWidget* page, RunId id);

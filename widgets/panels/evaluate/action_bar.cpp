@@ -100,8 +100,6 @@ void ActionBar::addSweeping(QBoxLayout& row) {
 QPushButton* ActionBar::addButton(QBoxLayout& row, const QString& name, const QString& tooltip,
                                   const std::function<void()>& act) {
     auto* button = named(new QPushButton(name), name, tooltip);
-    // Once it is disabled, a focus that it took from a click would pass to the next box.
-    button->setFocusPolicy(Qt::TabFocus);
     row.addWidget(button);
     const auto enable = [this, button] { button->setEnabled(m_flow.ready()); };
     connect(button, &QPushButton::clicked, this, act);

@@ -113,11 +113,11 @@ void SetupBar::addTexts(QBoxLayout& row) {
         tr("General text"), tr("The text on which drift, as cross-entropy and KL, is measured"));
     text->addCatalogue(CatalogueKind::GeneralText);
     auto* documents = countBox(tr("Documents"), tr("default"),
-                               tr("On how many documents drift is measured. The sweep keeps to a "
-                                  "small number of its own"));
+                               tr("On how many documents drift is measured. A sweep takes 20, or "
+                                  "as many as Limit if that is fewer"));
     addPicker(row, tr("Instruction"), instruction);
     addPicker(row, tr("General text"), text);
-    addLabelled(row, tr("Documents"), documents);
+    addLabelled(row, tr("Documents (not for a sweep)"), documents);
 
     tie(instruction, &EvaluationSetup::instruction);
     tie(text, &EvaluationSetup::text);
