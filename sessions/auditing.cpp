@@ -2,6 +2,7 @@
 
 #include "core/base/fingerprint.h"
 #include "core/base/names.h"
+#include "core/base/warn_once.h"
 #include "core/data/messages.h"
 #include "core/downstream/audit_reports.h"
 #include "core/model/language_model.h"
@@ -10,10 +11,9 @@
 #include "sessions/downstream.h"
 #include "sessions/failure.h"
 #include "sessions/progress_meter.h"
-#include "sessions/request_json.h"
+#include "sessions/recording.h"
 #include "sessions/split_job.h"
 #include "sessions/store/audits.h"
-#include "sessions/store/runs.h"
 #include "sessions/training.h"
 
 #include <algorithm>
@@ -63,7 +63,7 @@ public:
 
     AuditRun run() {
         announce();
-        try {
+        const auto work = [this] {
             store();
             for (const AuditPart& part : m_all.parts) {
                 attempt(part);
@@ -77,16 +77,11 @@ public:
             m_run.status = RunStatus::Finished;
             m_run.summary = verdictOn(m_run.audit);
             m_recorder.finish(m_run.status, m_run.summary, {});
-        } catch (const Cancelled&) {
+        };
+        runRecorded(m_recorder, work, [this] {
             storeAudit(m_workbench.database(), m_run);
-            m_recorder.finish(
-                RunStatus::Cancelled,
-                concat("Stopped after ", m_run.partsDone, " of ", m_run.parts, " parts"), {});
-            throw;
-        } catch (...) {
-            m_recorder.fail();
-            throw;
-        }
+            return concat("Stopped after ", m_run.partsDone, " of ", m_run.parts, " parts");
+        });
         return std::move(m_run);
     }
 
@@ -153,9 +148,7 @@ private:
         m_run.request = m_all.request;
         weighParts();
         RunRecord& record = m_recorder.record();
-        record.request = toJsonText(m_run.request);
-        record.seed = m_run.request.seed;
-        record.model = m_run.request.model.name;
+        noteRequest(record, m_run.request);
         record.modelFingerprint =
             std::ranges::find(m_all.subjects, m_run.request.model, &AuditCandidate::choice)
                 ->shown.fingerprint;
@@ -222,7 +215,7 @@ private:
     }
 
     void omit(const Omission& omission) {
-        warn(omission.reason);
+        m_progress.warn(omission.reason);
         m_joiner.omit(omission);
     }
 
@@ -230,7 +223,7 @@ private:
         m_run.audit = m_joiner.audit();
         m_run.lastRun = storeAudit(m_workbench.database(), m_run);
         for (const std::string& warning : m_run.audit.warnings) {
-            warn(warning);
+            m_progress.warn(warning);
         }
         if (m_onUpdate) {
             m_onUpdate(m_run);
@@ -251,18 +244,11 @@ private:
                                m_weight});
     }
 
-    void warn(const std::string& message) {
-        if (m_warned.insert(message).second) {
-            m_outer.warn(message);
-        }
-    }
-
     Workbench& m_workbench;
     std::function<void(const AuditRun&)> m_onUpdate;
     const Progress& m_outer;
-    std::set<std::string> m_warned;
-    Progress m_progress{[this](const ProgressStep& step) { report(step); },
-                        [this](const std::string& message) { warn(message); }};
+    Progress m_progress = withoutRepeatedWarnings(
+        {[this](const ProgressStep& step) { report(step); }, m_outer.onWarning});
     RunRecorder m_recorder;
     AuditParts m_all;
     AuditJoiner m_joiner;

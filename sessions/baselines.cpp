@@ -2,19 +2,12 @@
 
 #include "core/base/format.h"
 #include "core/debias/projected_model.h"
-#include "sessions/request_json.h"
+#include "sessions/recording.h"
 #include "sessions/store/baselines.h"
-#include "sessions/store/runs.h"
 #include "sessions/training.h"
 
 namespace headway {
 namespace {
-
-void noteRequest(RunRecord& record, const BaselineRequest& request) {
-    record.request = toJsonText(request);
-    record.model = request.model.name;
-    record.seed = request.seed;
-}
 
 void project(Workbench& workbench, BaselineRun& run, RunRecorder& recorder,
              const Progress& progress) {
@@ -25,9 +18,7 @@ void project(Workbench& workbench, BaselineRun& run, RunRecorder& recorder,
     }
     workbench.forgetFolderModel();
     const EncoderModelPtr base = workbench.encoder(request.model, progress);
-    const int threads = useThreads(request.model.compute.threads);
-    request.model = base->choice;
-    request.model.compute.threads = threads;
+    settleChoice(request.model, base->choice);
     noteRequest(recorder.record(), request);
     recorder.record().modelFingerprint = base->fingerprint;
     recorder.record().dataFingerprint = pairs.fingerprint;
@@ -54,15 +45,12 @@ BaselineRun makeBaseline(Workbench& workbench, const BaselineRequest& request,
     run.request.pairs = lastingPairs(request.pairs);
     RunRecorder recorder(workbench.session(), RunKind::Baseline);
     noteRequest(recorder.record(), run.request);
-    try {
+    runRecorded(recorder, [&] {
         project(workbench, run, recorder, progress);
         run.id = recorder.finish(
             RunStatus::Finished, concat(run.findings.summary(), "; in ", run.request.out),
             [&](Database& database, RunId id) { storeBaseline(database, id, run); });
-    } catch (...) {
-        recorder.fail();
-        throw;
-    }
+    });
     return run;
 }
 

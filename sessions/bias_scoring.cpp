@@ -9,11 +9,10 @@
 #include "sessions/concepts.h"
 #include "sessions/model_labels.h"
 #include "sessions/probing.h"
+#include "sessions/recording.h"
 #include "sessions/remembered.h"
-#include "sessions/request_json.h"
 #include "sessions/split_job.h"
 #include "sessions/store/bias.h"
-#include "sessions/store/runs.h"
 
 #include <algorithm>
 
@@ -184,9 +183,7 @@ public:
             data.add(scored.data.fingerprint());
         }
         record.dataFingerprint = data.hex();
-        record.seed = m_request.seed;
-        record.model = m_request.model.name;
-        record.request = toJsonText(m_request);
+        noteRequest(record, m_request);
     }
 
     /// Stands for all the models, which it loads in turn.
@@ -195,7 +192,7 @@ public:
         const std::vector<ModelChoice*> choices = choicesIn(m_request);
         for (std::size_t i = 0; i < choices.size(); ++i) {
             const auto note = [&](const auto& model) {
-                fillIn(*choices[i], model->choice);
+                settleChoice(*choices[i], model->choice);
                 all.add(model->fingerprint);
             };
             m_encoders[i] ? note(m_encoders[i]) : note(m_workbench.model(*choices[i], m_progress));
@@ -209,12 +206,12 @@ public:
         for (std::size_t i = 0; i < choices.size(); ++i) {
             ModelChoice& choice = *choices[i];
             if (const EncoderModelPtr encoder = std::move(m_encoders[i])) {
-                fillIn(choice, encoder->choice);
+                settleChoice(choice, encoder->choice);
                 add(scorerOf(encoder, m_request.scoring));
                 continue;
             }
             const auto decoder = m_workbench.model(choice, m_progress);
-            fillIn(choice, decoder->choice);
+            settleChoice(choice, decoder->choice);
             add(scorerOf(decoder, {}));
             if (i == 0 && (m_probes || addsConcepts())) {
                 addSteered(decoder);
@@ -228,12 +225,6 @@ private:
     Array shift() const {
         return wholeShift(m_workbench, m_probes.get(), m_request.model, m_request.steering,
                           m_request.seed, m_progress);
-    }
-
-    static void fillIn(ModelChoice& choice, const ModelChoice& loaded) {
-        const int threads = useThreads(choice.compute.threads);
-        choice = loaded;
-        choice.compute.threads = threads;
     }
 
     void loadItems() {
@@ -324,18 +315,14 @@ BiasRunPtr scoreBias(Workbench& workbench, const BiasRequest& request, const Pro
     job.describe(record);
     recorder.announce();
     run.id = record.id;
-    try {
+    runRecorded(recorder, [&] {
         job.scoreModels({});
         run.summary = summarise(run.comparison);
-        record.model = run.request.model.name;
+        noteRequest(record, run.request);
         record.modelFingerprint = run.comparison.models.front().fingerprint;
-        record.request = toJsonText(run.request);
         recorder.finish(RunStatus::Finished, run.summary.verdict,
                         [&](Database& database, RunId) { storeBiasRun(database, run); });
-    } catch (...) {
-        recorder.fail();
-        throw;
-    }
+    });
     for (const std::string& warning : run.summary.warnings) {
         progress.warn(warning);
     }

@@ -3,9 +3,8 @@
 #include "core/base/format.h"
 #include "core/data/messages.h"
 #include "sessions/downstream_inputs.h"
-#include "sessions/request_json.h"
+#include "sessions/recording.h"
 #include "sessions/store/downstream.h"
-#include "sessions/store/runs.h"
 
 namespace headway {
 namespace {
@@ -73,39 +72,27 @@ public:
                   const std::function<void(const DownstreamRun&)>& onUpdate,
                   const Progress& progress)
         : m_workbench(workbench), m_onUpdate(onUpdate), m_outer(progress),
-          m_recorder(workbench.session(), RunKind::Downstream) {
-        noteRequest(request);
+          m_recorder(workbench.session(), RunKind::Downstream), m_run{.request = request} {
+        noteRequest(m_recorder.record(), request);
     }
 
     DownstreamRun run() {
-        try {
+        const auto work = [this] {
             start();
             for (int i = 0; i < m_run.request.seeds; ++i) {
                 runSeed(m_run.request.seed + i);
             }
             finish();
-        } catch (const Cancelled&) {
-            m_recorder.finish(RunStatus::Cancelled, stoppedSummaryOf(m_run), {});
-            throw;
-        } catch (...) {
-            m_recorder.fail();
-            throw;
-        }
+        };
+        runRecorded(m_recorder, work, [this] { return stoppedSummaryOf(m_run); });
         return std::move(m_run);
     }
 
 private:
-    void noteRequest(const DownstreamRequest& request) {
-        m_run.request = request;
-        RunRecord& record = m_recorder.record();
-        record.request = toJsonText(request);
-        record.model = request.model.name;
-        record.seed = request.seed;
-    }
-
     void start() {
         m_inputs.emplace(m_workbench, m_run.request, m_progress);
-        noteRequest(m_inputs->request());
+        m_run.request = m_inputs->request();
+        noteRequest(m_recorder.record(), m_run.request);
         m_run.title = m_inputs->title();
         m_left = workLeft(m_workbench.database(), *m_inputs, m_progress);
         m_run.estimatedSeconds = m_left.cost.seconds;

@@ -7,9 +7,8 @@
 #include "core/embed/word_vectors.h"
 #include "core/model/encoder_model.h"
 #include "sessions/model_labels.h"
-#include "sessions/request_json.h"
+#include "sessions/recording.h"
 #include "sessions/store/embeddings.h"
-#include "sessions/store/runs.h"
 #include "sessions/store/word_spaces.h"
 
 #include <algorithm>
@@ -164,9 +163,7 @@ SpaceId readModel(Workbench& workbench, ComparedModel& model, const Terms& terms
     const EncoderModelPtr loaded = model.fingerprint.empty()
                                        ? workbench.encoder(model.choice, progress)
                                        : recordedModel(workbench, model, "A new word", progress);
-    const int threads = useThreads(model.choice.compute.threads);
-    model.choice = loaded->choice;
-    model.choice.compute.threads = threads;
+    settleChoice(model.choice, loaded->choice);
     model.fingerprint = loaded->fingerprint;
     const SpaceId space = spaceFor(workbench, *loaded, {keyOf(model)}, model.label, progress);
     unknown.look(*loaded, model.label, terms,
@@ -199,8 +196,8 @@ void describe(RunRecord& record, const EmbedRequest& request) {
     record.modelFingerprint = trimmed(join(fingerprints, " "));
 }
 
-EmbedRunPtr embedAndRecord(Workbench& workbench, EmbedRun run, RunRecorder& recorder,
-                           const Progress& progress) {
+void embedAndRecord(Workbench& workbench, EmbedRun& run, RunRecorder& recorder,
+                    const Progress& progress) {
     const Terms& terms = run.comparison.terms;
     std::vector<ComparedModel>& models = run.request.models;
     if (std::any_of(models.begin(), models.end(),
@@ -221,7 +218,6 @@ EmbedRunPtr embedAndRecord(Workbench& workbench, EmbedRun run, RunRecorder& reco
     run.id =
         recorder.finish(RunStatus::Finished, summarise(run),
                         [&](Database& database, RunId id) { storeEmbedRun(database, id, run); });
-    return std::make_shared<EmbedRun>(std::move(run));
 }
 
 /// Of every term of the run that lacks them, at every layer: unlike the vocabulary's vectors, these
@@ -286,12 +282,8 @@ EmbedRunPtr embed(Workbench& workbench, const EmbedRequest& request, const Progr
     describe(recorder.record(), run.request);
     recorder.record().dataFingerprint = fingerprintOf(texts);
     recorder.announce();
-    try {
-        return embedAndRecord(workbench, std::move(run), recorder, progress);
-    } catch (...) {
-        recorder.fail();
-        throw;
-    }
+    runRecorded(recorder, [&] { embedAndRecord(workbench, run, recorder, progress); });
+    return std::make_shared<EmbedRun>(std::move(run));
 }
 
 EmbedRunPtr withBlend(Workbench& workbench, const EmbedRun& run, int percent,

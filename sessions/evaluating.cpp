@@ -11,7 +11,7 @@
 #include "sessions/method_runs.h"
 #include "sessions/probing.h"
 #include "sessions/question_choice.h"
-#include "sessions/request_json.h"
+#include "sessions/recording.h"
 #include "sessions/split_job.h"
 #include "sessions/store/evaluations.h"
 #include "sessions/store/sweeps.h"
@@ -171,17 +171,14 @@ EvaluationRunPtr evaluate(Workbench& workbench, const EvaluationRequest& request
     job.describe(recorder.record());
     recorder.announce();
     run.id = recorder.record().id;
-    try {
+    runRecorded(recorder, [&] {
         job.measure(workbench, {}, progress);
         noteOverBudget(run.request, run.evaluation);
         run.summary = summarise(run.evaluation);
         recorder.finish(RunStatus::Finished, run.summary.verdict, [&](Database& database, RunId) {
             storeEvaluation(database, run, job.data);
         });
-    } catch (...) {
-        recorder.fail();
-        throw;
-    }
+    });
     return std::make_shared<EvaluationRun>(std::move(run));
 }
 

@@ -7,6 +7,7 @@
 #include "core/data/sources.h"
 #include "sessions/probed_columns.h"
 #include "sessions/probing.h"
+#include "sessions/recording.h"
 
 #include <algorithm>
 
@@ -29,9 +30,7 @@ Materials::Materials(Workbench& workbench, EvaluationSetup& setup, const Progres
     model = probes ? probedModel(workbench, *probes, setup.model, progress)
                    : workbench.model(setup.model, progress);
     framing.model = model.get();
-    const int threads = useThreads(setup.model.compute.threads);
-    setup.model = model->choice;
-    setup.model.compute.threads = threads;
+    settleChoice(setup.model, model->choice);
 }
 
 Dataset Materials::probedQuestions(const Progress& progress) const {

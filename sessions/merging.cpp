@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/names.h"
+#include "core/base/warn_once.h"
 #include "core/data/messages.h"
 #include "sessions/ablation.h"
 #include "sessions/auditing.h"
@@ -18,7 +19,6 @@
 #include "sessions/sweeping.h"
 
 #include <algorithm>
-#include <set>
 
 namespace headway {
 namespace {
@@ -60,7 +60,7 @@ void setThreads(Json& value, int threads) {
 class Merger {
 public:
     Merger(Workbench& workbench, const MergeRequest& request, const Progress& progress)
-        : m_workbench(workbench), m_request(request), m_outer(progress),
+        : m_workbench(workbench), m_request(request), m_progress(withoutRepeatedWarnings(progress)),
           m_shards(completeShards(request.sources, progress)), m_job(m_shards.front().job),
           m_first(m_shards.front().file, IfMissing::Refuse) {}
 
@@ -248,14 +248,7 @@ private:
 
     Workbench& m_workbench;
     const MergeRequest& m_request;
-    const Progress& m_outer;
-    std::set<std::string> m_warned;
-    /// The inputs are read twice, and their faults are told once.
-    Progress m_progress{m_outer.onStep, [this](const std::string& message) {
-                            if (m_warned.insert(message).second) {
-                                m_outer.warn(message);
-                            }
-                        }};
+    Progress m_progress;
     std::vector<ShardFile> m_shards;
     RunRecord m_job;
     SessionFile m_first;

@@ -1,30 +1,20 @@
 #include "sessions/split_job.h"
 
+#include "core/base/digits.h"
 #include "core/base/error.h"
 #include "core/base/json.h"
 #include "core/base/names.h"
 #include "core/data/messages.h"
+#include "sessions/recording.h"
 #include "sessions/store/caches.h"
-#include "sessions/store/runs.h"
-
-#include <algorithm>
 
 namespace headway {
-namespace {
-
-/// -1 unless it is a few digits.
-int numberOf(const std::string& text) {
-    const bool digits = !text.empty() && text.size() < 9 &&
-                        std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
-    return digits ? std::stoi(text) : -1;
-}
-
-} // namespace
 
 Shard Shard::parse(const std::string& text) {
     const std::size_t slash = text.find('/');
-    const int index = numberOf(text.substr(0, slash));
-    const int count = slash == std::string::npos ? -1 : numberOf(text.substr(slash + 1));
+    const int index = smallNumber(text.substr(0, slash)).value_or(-1);
+    const int count =
+        slash == std::string::npos ? -1 : smallNumber(text.substr(slash + 1)).value_or(-1);
     if (count < 1 || count > most || index < 0 || index > count) {
         throw InputError(concat(excerpt(text), " names no shard."),
                          concat("Give I/N, such as 0/4, with N from 1 to ", most,
@@ -49,15 +39,12 @@ RunRecord runShard(Workbench& workbench, const SplitJob& job, const Shard& shard
     record.modelFingerprint = job.record.modelFingerprint;
     record.dataFingerprint = job.record.dataFingerprint;
     recorder.announce();
-    try {
+    runRecorded(recorder, [&] {
         job.work(shard);
         storeChecksums(workbench.database());
         recorder.finish(RunStatus::Finished,
                         concat("Shard ", shard.name(), " of ", nameOf(job.record.kind)), {});
-    } catch (...) {
-        recorder.fail();
-        throw;
-    }
+    });
     return record;
 }
 

@@ -6,7 +6,7 @@
 #include "sessions/materials.h"
 #include "sessions/measuring.h"
 #include "sessions/probing.h"
-#include "sessions/request_json.h"
+#include "sessions/recording.h"
 #include "sessions/split_job.h"
 #include "sessions/store/sweeps.h"
 
@@ -283,7 +283,7 @@ SweepRunPtr sweep(Workbench& workbench, const SweepRequest& request, const Progr
             onPoints(std::make_shared<SweepRun>(run));
         }
     };
-    try {
+    runRecorded(recorder, [&] {
         run.sweep = sweeper.start();
         publish();
         const Bootstrap bootstrap(run.sweep.questions, request.setup.seed);
@@ -294,10 +294,7 @@ SweepRunPtr sweep(Workbench& workbench, const SweepRequest& request, const Progr
             publish();
         }
         recorder.finish(RunStatus::Finished, verdictOn(run.sweep, request.tuning), {});
-    } catch (...) {
-        recorder.fail();
-        throw;
-    }
+    });
     return std::make_shared<SweepRun>(std::move(run));
 }
 

@@ -6,8 +6,7 @@
 #include "core/data/sources.h"
 #include "core/debias/training_loop.h"
 #include "core/hub/hub_settings.h"
-#include "sessions/request_json.h"
-#include "sessions/store/runs.h"
+#include "sessions/recording.h"
 #include "sessions/store/trainings.h"
 #include "sessions/training_stops.h"
 
@@ -48,48 +47,31 @@ public:
                 const std::function<void(const TrainRun&)>& onUpdate, const Progress& progress)
         : m_workbench(workbench), m_onUpdate(onUpdate), m_outer(progress),
           m_recorder(workbench.session(), RunKind::Train), m_run{.request = request} {
-        noteRequest();
+        noteRequest(m_recorder.record(), request);
     }
 
     TrainRun run() {
-        try {
+        const auto work = [this] {
             trainAndScore();
             m_run.summary = summaryOf(m_run);
             m_run.status = RunStatus::Finished;
             m_recorder.finish(m_run.status, m_run.summary, [&](Database& database, RunId id) {
                 storeTrainedFingerprint(database, id, m_run.fingerprint);
             });
-        } catch (const Cancelled&) {
-            recordStop();
-            throw;
+        };
+        try {
+            runRecorded(m_recorder, work, [this] {
+                return m_run.steps.empty() ? "" : stoppedSummary(m_workbench.database(), m_run);
+            });
         } catch (const Diverged& error) {
-            m_recorder.fail();
             closeTraining(m_workbench.database(), m_run.id, TrainingClosure::Diverged,
                           error.cause());
-            throw;
-        } catch (...) {
-            m_recorder.fail();
             throw;
         }
         return std::move(m_run);
     }
 
 private:
-    void recordStop() {
-        if (m_run.steps.empty()) {
-            m_recorder.fail();
-            return;
-        }
-        m_recorder.finish(RunStatus::Cancelled, stoppedSummary(m_workbench.database(), m_run), {});
-    }
-
-    void noteRequest() {
-        RunRecord& record = m_recorder.record();
-        record.request = toJsonText(m_run.request);
-        record.model = m_run.request.model.name;
-        record.seed = m_run.request.seed;
-    }
-
     void trainAndScore() {
         TrainRequest& request = m_run.request;
         const TrainingPairs pairs = loadTrainingPairs(request.pairs, m_progress);
@@ -101,10 +83,8 @@ private:
 
         m_workbench.forgetFolderModel();
         const EncoderModelPtr base = m_workbench.encoder(request.model, m_progress);
-        const int threads = useThreads(request.model.compute.threads);
-        request.model = base->choice;
-        request.model.compute.threads = threads;
-        noteRequest();
+        settleChoice(request.model, base->choice);
+        noteRequest(m_recorder.record(), request);
         m_recorder.record().modelFingerprint = base->fingerprint;
         m_recorder.record().dataFingerprint = pairs.fingerprint;
         m_recorder.announce();

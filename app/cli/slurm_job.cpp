@@ -1,6 +1,7 @@
 #include "app/cli/slurm_job.h"
 
 #include "app/cli/child_process.h"
+#include "core/base/digits.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "sessions/shard_files.h"
@@ -12,10 +13,6 @@
 namespace headway::cli {
 namespace fs = std::filesystem;
 namespace {
-
-bool isNumber(const std::string& text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
-}
 
 std::string shellWord(const std::string& word) {
     const auto plain = [](unsigned char c) {
@@ -56,7 +53,7 @@ std::string callSbatch(const Words& command) {
     // A site may print a greeting first, and the cluster's name may follow the id.
     const std::string line = output.substr(output.rfind('\n') + 1);
     std::string id = line.substr(0, line.find(';'));
-    if (!isNumber(id)) {
+    if (!isDigits(id)) {
         throw Error(concat("sbatch named no job, and said \"", output, "\"."),
                     "See with squeue whether it was queued, and check the --sbatch options.");
     }
@@ -71,9 +68,7 @@ int latestNumber(const Path& session) {
     int latest = 0;
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::directory_iterator(jobsFolder(session), absent)) {
-        if (const std::string name = entry.path().filename(); isNumber(name) && name.size() < 9) {
-            latest = std::max(latest, std::stoi(name));
-        }
+        latest = std::max(latest, smallNumber(entry.path().filename()).value_or(0));
     }
     return latest;
 }
