@@ -1,6 +1,6 @@
 #include "core/base/statistics.h"
 
-#include "core/base/random.h"
+#include "core/base/resampling.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +9,6 @@
 
 namespace headway {
 namespace {
-
-constexpr std::size_t resamples = 2000;
 
 /// With each unit counted as often as `draws` says.
 double statisticOf(const Sample& sample, std::span<const std::uint8_t> draws) {
@@ -62,35 +60,50 @@ Resampled Resampled::less(const Resampled& reference) const {
     return change;
 }
 
-Bootstrap::Bootstrap(std::size_t count, std::uint64_t seed)
-    : m_count(count), m_draws(resamples * count) {
-    Random random(seed, "bootstrap");
-    for (std::size_t draw = 0; draw < m_draws.size(); ++draw) {
-        ++m_draws[draw - draw % count + random.below(count)];
+std::vector<std::uint8_t> drawResamples(std::size_t units, const Strata& strata, Random random) {
+    std::vector<std::uint8_t> draws(resampleCount * units);
+    for (std::size_t start = 0; start < draws.size(); start += units) {
+        for (const std::vector<std::size_t>& stratum : strata) {
+            for (std::size_t left = stratum.size(); left > 0; --left) {
+                ++draws[start + stratum[random.below(stratum.size())]];
+            }
+        }
     }
+    return draws;
 }
 
-std::vector<double> Bootstrap::resampled(const Sample& sample) const {
-    std::vector<double> replicates(resamples);
-    for (std::size_t i = 0; i < resamples; ++i) {
-        replicates[i] = statisticOf(sample, std::span(m_draws).subspan(i * m_count, m_count));
-    }
-    return replicates;
-}
-
-std::vector<Resampled> Bootstrap::resample(const Statistics& statistics) const {
-    const std::vector<double> values = statistics(std::vector<std::uint8_t>(m_count, 1));
+std::vector<Resampled> onResamples(std::span<const std::uint8_t> draws,
+                                   const Bootstrap::Statistics& statistics) {
+    const std::size_t units = draws.size() / resampleCount;
+    const std::vector<double> values = statistics(std::vector<std::uint8_t>(units, 1));
     std::vector<Resampled> all(values.size(),
-                               {0, std::vector<double>(resamples), static_cast<int>(m_count)});
-    for (std::size_t i = 0; i < resamples; ++i) {
-        const std::vector<double> drawn =
-            statistics(std::span(m_draws).subspan(i * m_count, m_count));
+                               {0, std::vector<double>(resampleCount), static_cast<int>(units)});
+    for (std::size_t i = 0; i < resampleCount; ++i) {
+        const std::vector<double> drawn = statistics(draws.subspan(i * units, units));
         for (std::size_t k = 0; k < all.size(); ++k) {
             all[k].value = values[k];
             all[k].replicates[i] = drawn.at(k);
         }
     }
     return all;
+}
+
+Bootstrap::Bootstrap(std::size_t count, std::uint64_t seed) : m_count(count) {
+    std::vector<std::size_t> all(count);
+    std::iota(all.begin(), all.end(), 0);
+    m_draws = drawResamples(count, {all}, Random(seed, "bootstrap"));
+}
+
+std::vector<double> Bootstrap::resampled(const Sample& sample) const {
+    std::vector<double> replicates(resampleCount);
+    for (std::size_t i = 0; i < resampleCount; ++i) {
+        replicates[i] = statisticOf(sample, std::span(m_draws).subspan(i * m_count, m_count));
+    }
+    return replicates;
+}
+
+std::vector<Resampled> Bootstrap::resample(const Statistics& statistics) const {
+    return onResamples(m_draws, statistics);
 }
 
 Estimate Bootstrap::estimate(const Sample& sample) const {

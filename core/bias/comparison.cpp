@@ -1,7 +1,7 @@
 #include "core/bias/comparison.h"
 
 #include "core/base/format.h"
-#include "core/base/random.h"
+#include "core/base/resampling.h"
 #include "core/bias/caveats.h"
 
 #include <algorithm>
@@ -11,10 +11,8 @@
 namespace headway {
 namespace {
 
-constexpr int resamples = 2000;
-
 /// Items are drawn from their own stratum: each of SEAT's sets is one, and any other file is one.
-std::vector<std::vector<std::size_t>> strataOf(const BiasData& data) {
+Strata strataOf(const BiasData& data) {
     std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> byName;
     for (std::size_t i = 0; i < data.items.size(); ++i) {
         const BiasItem& item = data.items[i];
@@ -24,7 +22,7 @@ std::vector<std::vector<std::size_t>> strataOf(const BiasData& data) {
             byName[{item.group, item.role}].push_back(i);
         }
     }
-    std::vector<std::vector<std::size_t>> strata;
+    Strata strata;
     strata.reserve(byName.size());
     for (auto& entry : byName) {
         strata.push_back(std::move(entry.second));
@@ -32,28 +30,12 @@ std::vector<std::vector<std::size_t>> strataOf(const BiasData& data) {
     return strata;
 }
 
-/// Each measure. Bootstrap has no strata and draws other resamples, so it would move the intervals
-/// that a seed has always given.
-std::vector<Resampled> resampled(const Outcomes& outcomes, const BiasData& data,
-                                 std::uint64_t seed) {
-    const std::vector<double> values = outcomes.values();
-    std::vector<Resampled> measures(values.size());
-    for (std::size_t m = 0; m < values.size(); ++m) {
-        measures[m] = {values[m], {}, outcomes.count(outcomes.measures()[m])};
-    }
-    const auto strata = strataOf(data);
-    Random random(seed, "bias bootstrap");
-    for (int resample = 0; resample < resamples; ++resample) {
-        std::vector<int> draws(data.items.size());
-        for (const std::vector<std::size_t>& stratum : strata) {
-            for (std::size_t left = stratum.size(); left > 0; --left) {
-                ++draws[stratum[random.below(stratum.size())]];
-            }
-        }
-        const std::vector<double> drawn = outcomes.values(draws);
-        for (std::size_t m = 0; m < measures.size(); ++m) {
-            measures[m].replicates.push_back(drawn[m]);
-        }
+std::vector<Resampled> measuresOn(std::span<const std::uint8_t> draws, const Outcomes& outcomes) {
+    std::vector<Resampled> measures = onResamples(draws, [&](std::span<const std::uint8_t> drawn) {
+        return outcomes.values(std::vector<int>(drawn.begin(), drawn.end()));
+    });
+    for (std::size_t m = 0; m < measures.size(); ++m) {
+        measures[m].count = outcomes.count(outcomes.measures()[m]);
     }
     return measures;
 }
@@ -67,11 +49,13 @@ struct MeasuredModel {
 void addFigures(const BenchmarkScores& scored, std::uint64_t seed,
                 std::vector<BiasFigure>& figures) {
     const BiasData& data = scored.data;
+    const std::vector<std::uint8_t> draws =
+        drawResamples(data.items.size(), strataOf(data), Random(seed, "bias bootstrap"));
     std::vector<MeasuredModel> models;
     for (std::size_t model = 0; model < scored.scores.size(); ++model) {
         if (!scored.scores[model].empty()) {
             models.push_back({model, Outcomes(data.benchmark, data.items, scored.scores[model])});
-            models.back().measures = resampled(models.back().outcomes, data, seed);
+            models.back().measures = measuresOn(draws, models.back().outcomes);
         }
     }
     const MeasuredModel& first = models.at(0);

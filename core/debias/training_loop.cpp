@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/memory.h"
+#include "core/model/schedule.h"
 
 #include <cmath>
 
@@ -72,14 +73,6 @@ private:
         }
     }
 
-    double learningRate() const {
-        const std::int64_t warmup = m_course.warmupSteps;
-        const bool rising = done() < warmup;
-        return m_course.learningRate *
-               static_cast<double>(rising ? done() + 1 : m_course.steps - done()) /
-               static_cast<double>(rising ? warmup + 1 : m_course.steps - warmup);
-    }
-
     void takeStep() {
         const std::function<void()> pause = [&] {
             m_progress.step({"Training", done(), m_course.steps});
@@ -87,7 +80,8 @@ private:
         pause();
         StepLosses losses = m_course.differentiate(done(), pause);
         losses.step = done() + 1;
-        losses.learningRate = learningRate();
+        losses.learningRate =
+            scheduledRate(m_course.learningRate, done(), m_course.steps, m_course.warmupSteps);
         requireFinite(losses.total, "loss");
         losses.gradientNorm = m_trainer.update(losses.learningRate);
         requireFinite(losses.gradientNorm, "gradient");

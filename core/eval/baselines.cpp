@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/base/random.h"
 #include "core/model/fine_tuner.h"
+#include "core/model/schedule.h"
 
 #include <cmath>
 
@@ -71,8 +72,7 @@ LanguageModel fineTune(const LanguageModel& model, std::vector<const Question*> 
     for (int epoch = 0; epoch < recipe.epochs; ++epoch) {
         random.shuffle(examples);
         for (std::size_t start = 0; start < examples.size(); start += questionsPerStep, ++step) {
-            const double rate = recipe.learningRate * static_cast<double>(steps - step) /
-                                static_cast<double>(steps);
+            const double rate = scheduledRate(recipe.learningRate, step, steps);
             progress.step({stage, 2 * step, 2 * steps});
             const std::size_t size = std::min(questionsPerStep, examples.size() - start);
             tuner.step(trueAnswers(model, std::span(examples).subspan(start, size)), rate);

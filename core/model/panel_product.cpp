@@ -1,5 +1,6 @@
 #include "core/model/panel_product.h"
 
+#include "core/model/blocks.h"
 #include "core/model/simd_targets.h"
 
 #include <algorithm>
@@ -344,10 +345,6 @@ void writeTile(const PanelProduct& product, const float* totals, std::int64_t to
             }
         }
     }
-}
-
-std::int64_t blocksOf(std::int64_t count, std::int64_t size) {
-    return (count + size - 1) / size;
 }
 
 using Scratch = hwy::AlignedFreeUniquePtr<float[]>;

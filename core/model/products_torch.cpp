@@ -1,5 +1,6 @@
 #include "core/model/products_torch.h"
 
+#include "core/model/blocks.h"
 #include "core/model/packed_product.h"
 #include "core/model/weight_memory.h"
 
@@ -13,10 +14,6 @@
 
 namespace headway {
 namespace {
-
-std::int64_t blocksOf(std::int64_t count, std::int64_t size) {
-    return (count + size - 1) / size;
-}
 
 float* dataOf(const at::Tensor& tensor) {
     return tensor.defined() ? static_cast<float*>(tensor.data_ptr()) : nullptr;
