@@ -1,6 +1,7 @@
 #include "widgets/panels/import_dialog.h"
 
 #include "core/base/format.h"
+#include "sessions/data_reports.h"
 #include "widgets/controls/result_table_view.h"
 #include "widgets/controls/rows.h"
 #include "widgets/panels/label_class_list.h"
@@ -25,10 +26,6 @@ QLabel* wrappedLabel(const QString& name) {
     label->setAlignment(Qt::AlignTop);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     return label;
-}
-
-TableCell numberCell(double value, int decimals = 0) {
-    return {fixed(value, decimals), value};
 }
 
 } // namespace
@@ -235,21 +232,7 @@ void ImportDialog::showRows(const DataPreview& preview) {
 }
 
 void ImportDialog::showStatistics(const DataPreview& preview) {
-    ResultTable table{
-        .columns = {"Class", "Rows", "Share", "Mean length", "Median", "Shortest", "Longest"}};
-    const auto rows = static_cast<double>(preview.data.examples.size());
-    for (int label = 1; label >= 0 && !preview.problem; --label) {
-        const ClassStatistics& one = preview.statistics.classes.at(label);
-        const double share = static_cast<double>(one.rows) / rows;
-        table.rows.push_back({{label == 1 ? "Positive" : "Negative"},
-                              numberCell(static_cast<double>(one.rows)),
-                              {percent(share), share},
-                              numberCell(one.meanLength, 1),
-                              numberCell(one.medianLength, 1),
-                              numberCell(static_cast<double>(one.shortest)),
-                              numberCell(static_cast<double>(one.longest))});
-    }
-    m_classes->setTable(std::move(table));
+    m_classes->setTable(classesTable(preview));
     m_summary->setText(preview.problem ? QString()
                                        : tr("%1 examples in %2 groups. %3")
                                              .arg(preview.data.examples.size())

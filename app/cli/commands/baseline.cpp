@@ -1,6 +1,7 @@
 #include "app/cli/commands/mabel.h"
 
 #include "app/cli/common_flags.h"
+#include "app/cli/evaluation_reports.h"
 #include "sessions/baselines.h"
 #include "sessions/training_run.h"
 
@@ -42,11 +43,7 @@ Json jsonOf(const BaselineRun& run) {
 
 std::string textOf(const BaselineRun& run) {
     const ResultTable table = run.findings.table();
-    std::vector<std::vector<std::string>> rows{table.columns};
-    for (const std::vector<TableCell>& cells : table.rows) {
-        std::ranges::transform(cells, std::back_inserter(rows.emplace_back()), &TableCell::text);
-    }
-    return concat(table.title, "\n", alignColumns(rows), join(table.notes, "\n"), "\n\n",
+    return concat(table.title, "\n", cli::textOf(table), join(table.notes, "\n"), "\n\n",
                   run.request.model.name, " on ", run.dataTitle, ": ", run.findings.summary(),
                   ".\nThe model is in ", run.request.out, "\n\n", debiasingLimits, "\n");
 }

@@ -1,10 +1,12 @@
 #include "app/cli/command.h"
 
 #include "app/cli/column_flags.h"
+#include "app/cli/evaluation_reports.h"
 #include "core/base/format.h"
 #include "core/base/names.h"
 #include "core/data/preview.h"
 #include "core/hub/catalogue.h"
+#include "sessions/data_reports.h"
 
 namespace headway::cli {
 namespace {
@@ -81,17 +83,11 @@ std::string mappingText(const DataPreview& preview) {
 }
 
 std::string statisticsText(const DataPreview& preview) {
-    std::vector<std::vector<std::string>> rows{
-        {"Class", "Rows", "Share", "Mean length", "Median", "Shortest", "Longest"}};
-    for (const int label : {1, 0}) {
-        const ClassStatistics& one = preview.statistics.classes.at(label);
-        rows.push_back({label == 1 ? "positive" : "negative", concat(one.rows),
-                        percent(static_cast<double>(one.rows) /
-                                static_cast<double>(preview.data.examples.size())),
-                        fixed(one.meanLength, 1), fixed(one.medianLength, 1), concat(one.shortest),
-                        concat(one.longest)});
+    ResultTable table = classesTable(preview);
+    for (std::vector<TableCell>& row : table.rows) {
+        row.front().text = asciiLower(row.front().text);
     }
-    return concat(alignColumns(rows), describe(preview.statistics), "\n");
+    return concat(textOf(table), describe(preview.statistics), "\n");
 }
 
 } // namespace

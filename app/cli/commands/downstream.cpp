@@ -2,6 +2,7 @@
 
 #include "app/cli/command.h"
 #include "app/cli/commands/tuning_flags.h"
+#include "app/cli/evaluation_reports.h"
 #include "sessions/downstream_reports.h"
 
 #include <algorithm>
@@ -76,17 +77,12 @@ Json jsonOf(const DownstreamRun& run) {
     return json;
 }
 
-std::string textOf(const ResultTable& table) {
-    std::vector<std::vector<std::string>> rows{table.columns};
-    for (const std::vector<TableCell>& cells : table.rows) {
-        std::ranges::transform(cells, std::back_inserter(rows.emplace_back()),
-                               [](const TableCell& cell) { return oneLine(cell.text); });
-    }
-    return concat(table.title, "\n", alignColumns(rows), join(table.notes, "\n"), "\n");
+std::string sectionOf(const ResultTable& table) {
+    return concat(table.title, "\n", textOf(table), join(table.notes, "\n"), "\n");
 }
 
 std::string textOf(const DownstreamRun& run) {
-    std::string text = textOf(figuresTable(run));
+    std::string text = sectionOf(figuresTable(run));
     if (ResultTable table = occupationsTable(run); !table.rows.empty()) {
         constexpr int extremes = 5;
         if (std::ssize(table.rows) > 2 * extremes) {
@@ -94,7 +90,7 @@ std::string textOf(const DownstreamRun& run) {
                                          "; `headway export table occupations` writes all."));
             table.rows.erase(table.rows.begin() + extremes, table.rows.end() - extremes);
         }
-        text += "\n" + textOf(table);
+        text += "\n" + sectionOf(table);
     }
     if (!run.request.out.empty()) {
         text += concat("\nSaved in ", run.request.out,

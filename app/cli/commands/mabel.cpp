@@ -1,6 +1,7 @@
 #include "app/cli/commands/mabel.h"
 
 #include "app/cli/common_flags.h"
+#include "app/cli/evaluation_reports.h"
 #include "core/data/sources.h"
 #include "core/debias/pair_reports.h"
 #include "core/hub/hub_settings.h"
@@ -135,11 +136,7 @@ std::string textOf(const TrainRun& run) {
     }
     if (!run.scores.empty()) {
         const ResultTable table = checkpointTable(run.scores);
-        std::vector<std::vector<std::string>> rows{table.columns};
-        for (const std::vector<TableCell>& cells : table.rows) {
-            rows.push_back({cells[0].text, cells[1].text, cells[2].text, cells[3].text});
-        }
-        text += concat("\n", table.title, "\n", alignColumns(rows), table.notes.front(), "\n");
+        text += concat("\n", table.title, "\n", cli::textOf(table), table.notes.front(), "\n");
     }
     return concat(text, "\n", debiasingLimits, "\n");
 }
