@@ -53,8 +53,17 @@ class Probing:
         return load_file(file)["logits"]
 
 
+def rows_of_both(theirs: Any, ours: Any) -> tuple[Any, Any]:
+    """Leaves out the rows that a sampled peer did not run, which are NaN throughout."""
+    ran = ~np.isnan(theirs).reshape(len(theirs), -1).all(axis=1)
+    if not (ran.any() and np.isfinite(theirs[ran]).all() and np.isfinite(ours).all()):
+        raise ValueError("The activations to compare are not all finite.")
+    return theirs[ran], ours[ran]
+
+
 def relative_error(theirs: Any, ours: Any) -> float:
-    return float(np.nanmax(abs(theirs - ours)) / np.nanmax(abs(theirs)))
+    theirs, ours = rows_of_both(theirs, ours)
+    return float(abs(theirs - ours).max() / abs(theirs).max())
 
 
 def mean_kl(first: Any, second: Any) -> float:
@@ -100,7 +109,8 @@ def compare_probing(probing: Probing, dtype: str) -> dict[str, Any]:
     }
     if not exact:
         # The peer also rounds everything between the products, so it is the coarser side.
-        apart = np.nanmean((heads - exported["activations"]) ** 2) / np.nanmean(heads**2)
+        coarse, fine = rows_of_both(heads, exported["activations"])
+        apart = ((coarse - fine) ** 2).mean() / (coarse**2).mean()
         return {**result, "rms_error": float(apart**0.5), "agree": bool(apart**0.5 < 0.1)}
 
     single, seconds = peer.one_text_at_a_time(probing.model, probing.texts, RECIPE_EVERY)

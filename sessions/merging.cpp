@@ -19,6 +19,7 @@
 #include "sessions/sweeping.h"
 
 #include <algorithm>
+#include <set>
 
 namespace headway {
 namespace {
@@ -163,9 +164,11 @@ private:
             }
             return;
         }
+        std::set<Path> copied;
         for (const ShardFile& file : m_shards) {
             m_progress.step({"Gathering the shards", file.shard.index, file.shard.count});
-            if (!std::filesystem::equivalent(file.file, m_request.session)) {
+            if (copied.insert(file.file).second &&
+                !std::filesystem::equivalent(file.file, m_request.session)) {
                 const SessionFile session(file.file, IfMissing::Refuse);
                 copyActivations(session.database(), database);
                 copyMeasurements(session.database(), database);

@@ -6,6 +6,7 @@
 #include "sessions/store/caches.h"
 
 #include <algorithm>
+#include <set>
 
 namespace headway {
 namespace fs = std::filesystem;
@@ -100,7 +101,7 @@ InputError missingShards(const std::vector<int>& missing, int count,
     if (tried != unfinished.end()) {
         const RunRecord& run = tried->job;
         cause += concat(" The status of ", tried->title(), " is ", nameOf(run.status), ".",
-                        run.summary.empty() ? "" : " ", run.summary);
+                        run.status == RunStatus::Failed ? " " + run.summary : "");
     }
     return {cause, concat("Name every shard's session. To make one, run the job with --shard ",
                           names.front(), "; if it was submitted, use `headway submit --requeue`.")};
@@ -183,9 +184,13 @@ std::vector<ShardFile> completeShards(const std::vector<Path>& sources, const Pr
     if (!missing.empty()) {
         throw missingShards(missing, count, unfinished);
     }
+    // A session's checksums cover all the shards that it holds.
+    std::set<Path> checked;
     for (const ShardFile& shard : shards) {
         progress.step({"Checking the shards", shard.shard.index, count});
-        requireIntact(shard);
+        if (checked.insert(shard.file).second) {
+            requireIntact(shard);
+        }
     }
     return shards;
 }

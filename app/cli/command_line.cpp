@@ -11,8 +11,12 @@
 namespace headway::cli {
 namespace {
 
-CLI::Validator finiteNumber() {
-    return {[](const std::string& text) {
+/// CLI11 takes an empty value for none given where the target is optional, and elsewhere for 0.
+CLI::Validator finiteNumber(bool mayBeEmpty) {
+    return {[mayBeEmpty](const std::string& text) -> std::string {
+                if (text.empty()) {
+                    return mayBeEmpty ? "" : "the value is empty; give a number, such as -2.5";
+                }
                 char* end = nullptr;
                 const bool valid = std::isfinite(std::strtod(text.c_str(), &end)) && *end == '\0';
                 return valid ? std::string() : text + " is not a finite number, such as -2.5";
@@ -79,7 +83,8 @@ Flag& Flag::hidden() {
 Flag Flags::addTarget(const std::string& names, Target target, const std::string& help) {
     const auto declare = [&]<typename T>(T* value) {
         CLI::Option* option = m_app->add_option(names, *value, help);
-        return holdsFractions<T> ? option->check(finiteNumber()) : option;
+        constexpr bool isOptional = std::is_same_v<T, std::optional<double>>;
+        return holdsFractions<T> ? option->check(finiteNumber(isOptional)) : option;
     };
     return Flag(std::visit(declare, target));
 }

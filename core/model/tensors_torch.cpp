@@ -13,6 +13,19 @@
 #include <algorithm>
 
 namespace headway {
+namespace {
+
+at::Device deviceNamed(const std::string& name) {
+    try {
+        return {name};
+    } catch (const std::exception&) {
+        throw InputError(
+            concat("The device \"", name, "\" is not available: no device has that name."),
+            "Use cpu, or cuda for an NVIDIA GPU. A second GPU is cuda:1.");
+    }
+}
+
+} // namespace
 
 int useThreads(int threads) {
     static const int automatic = at::get_num_threads();
@@ -39,8 +52,8 @@ Placement placementFor(const Compute& compute) {
                                 " needs the device cpu, and a processor with AVX2."),
                          "Use float32 or bfloat16.");
     }
+    const at::Device device = deviceNamed(compute.device);
     try {
-        const at::Device device(compute.device);
         // Only a round trip proves that the device can hold and return numbers.
         at::empty({1}, at::device(device)).zero_().cpu();
         return {device, compute.precision};

@@ -5,6 +5,7 @@
 #include "widgets/controls/elided_label.h"
 #include "widgets/controls/number_list.h"
 #include "widgets/controls/rows.h"
+#include "widgets/machine_settings.h"
 #include "widgets/pace.h"
 #include "widgets/panels/activity_bar.h"
 #include "widgets/panels/answer_view.h"
@@ -30,7 +31,7 @@ LadderDialog::LadderDialog(QWidget* parent, WorkerLink& link, const Selection& s
       m_strengths(named(new NumberList(true), tr("Strengths"),
                         tr("Up to eight values of α. With 0 among them, each answer is marked "
                            "where it first leaves that one"))),
-      m_grid(new QGridLayout) {
+      m_notice(new NoticeBar("Ladder notice", link, {Channel::Answer})), m_grid(new QGridLayout) {
     setWindowTitle(tr("Ladder of Strengths"));
     resize(1180, 600);
     m_strengths->setDefaults(defaultStrengths());
@@ -45,7 +46,7 @@ LadderDialog::LadderDialog(QWidget* parent, WorkerLink& link, const Selection& s
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(m_title);
     layout->addLayout(header);
-    layout->addWidget(new NoticeBar("Ladder notice", link, {Channel::Answer}));
+    layout->addWidget(m_notice);
     layout->addLayout(m_grid, 1);
 
     m_grid->setVerticalSpacing(4);
@@ -105,12 +106,20 @@ void LadderDialog::ask() {
             post([this, answers] { showAnswers(answers); });
         };
         Pace pace;
-        send(generateLadder(workbench, request, alphas, progress,
-                            [&](const std::vector<Answer>& answers) {
-                                if (pace.admits(false)) {
-                                    send(answers);
-                                }
-                            }));
+        try {
+            send(generateLadder(workbench, request, alphas, progress,
+                                [&](const std::vector<Answer>& answers) {
+                                    if (pace.admits(false)) {
+                                        send(answers);
+                                    }
+                                }));
+        } catch (const std::exception&) {
+            // As a failure of the channel, it would stay on show above the pair of answers too.
+            if (const Failure failure = currentFailure();
+                failure.kind != Failure::Kind::Cancelled) {
+                post([this, failure] { m_notice->showFailure(withSettingsAdvice(failure)); });
+            }
+        }
     };
     m_link.request(Channel::Answer, Urgency::Interactive, work);
 }

@@ -12,6 +12,7 @@ namespace headway {
 
 class AnswerView;
 class ElidedLabel;
+class NoticeBar;
 class NumberList;
 
 /// The prompt's steered answer at several strengths, side by side.
@@ -46,6 +47,7 @@ private:
     const Selection& m_selection;
     ElidedLabel* m_title;
     NumberList* m_strengths;
+    NoticeBar* m_notice;
     QGridLayout* m_grid;
     std::vector<Card> m_cards;
     /// Those on show.

@@ -85,15 +85,31 @@ Report auditCommand(Context& context, const AuditOptions& own) {
     }
 }
 
+std::vector<AuditBenchmark> benchmarksNamed(const std::string& name) {
+    if (asciiLower(trimmed(name)) != "glue") {
+        return {parseAuditBenchmark(name)};
+    }
+    std::vector<AuditBenchmark> glue;
+    for (const std::string& task : allNames<Task>()) {
+        if (isGlue(parseName<Task>(task))) {
+            glue.push_back(parseAuditBenchmark(task));
+        }
+    }
+    return glue;
+}
+
 /// `prefix` goes before the flags that a training has too.
 void addAuditFlags(Flags flags, AuditOptions& own, const std::string& prefix) {
     AuditRequest& request = own.request;
     const auto choose = [&request](const std::vector<std::string>& names) {
-        std::ranges::transform(names, std::back_inserter(request.benchmarks), parseAuditBenchmark);
+        for (const std::string& name : names) {
+            std::ranges::copy(benchmarksNamed(name), std::back_inserter(request.benchmarks));
+        }
     };
     flags
         .addListCallback("--benchmarks", choose,
-                         concat("Of ", join(allNames<AuditBenchmark>(), ", "), " (default: ",
+                         concat("Of ", join(allNames<AuditBenchmark>(), ", "),
+                                "; glue is all from cola on (default: ",
                                 request.ablation ? "the first three" : "all that have data", ")"))
         .commaSeparated();
     flags.add("--" + prefix + "data", request.data,

@@ -77,6 +77,26 @@ private slots:
         QVERIFY(variant["figures"]["sst2.accuracy"]["n"] == 6);
     }
 
+    void glueStandsForItsEightTasks() {
+        const std::vector<std::string> tasks{"cola", "sst2", "mrpc", "qqp",
+                                             "stsb", "mnli", "qnli", "rte"};
+        for (const std::string& task : tasks) {
+            for (const char* split : {"train", "dev"}) {
+                m_folder.write(concat("all/", task, "/", split, ".tsv"),
+                               concat("sentence1\tsentence2\tsentence\tlabel\n", split, "\ta\t",
+                                      split, " a\t0\n", split, "\tb\t", split, " b\t",
+                                      task == "mnli" ? 2 : 1, "\n"));
+            }
+        }
+        const Json cost = json(command(
+            "audit --benchmarks GLUE,rte --data all --epochs 1 --estimate", {"--model", m_bert}));
+        std::vector<std::string> planned;
+        for (const Json& part : cost.at("parts")) {
+            planned.push_back(part.at("benchmark"));
+        }
+        QCOMPARE(planned, tasks);
+    }
+
     void badUsageIsNamed() {
         m_folder.write("mine/rte/dev.tsv", "sentence1\tsentence2\tlabel\na\tb\tentailment\n");
         VERIFY_CONTAINS(

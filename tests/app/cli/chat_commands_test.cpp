@@ -91,6 +91,9 @@ private slots:
         VERIFY_CONTAINS(terminal.run(with("--ladder=1,2,3,4,5,6,7,8,9")).errors,
                         "1 to 8 strengths");
         QCOMPARE(terminal.run(with("--ladder=1,nan")).status, 2);
+        VERIFY_CONTAINS(terminal.run(with("--ladder", "")).errors, "--ladder: the value is empty");
+        QCOMPARE(terminal.run(with("--temperature", "")).status, 2);
+        QCOMPARE(terminal.run(with("--alpha", "")).status, 0);
         QCOMPARE(terminal.run(with("--ladder=1,2", "--alpha=3")).status, 2);
         QCOMPARE(terminal.run(with("--ladder=1,2", "--prompt=Two?")).status, 2);
     }

@@ -117,6 +117,19 @@ private slots:
         QVERIFY(isZero(0) && isZero(59) && !isZero(60) && !isZero(119));
     }
 
+    void anUnfinishedShardIsToldInSentences() {
+        fs::copy(m_folder / "pair", m_folder / "unfinished");
+        const auto change = [&](const char* sql) {
+            SQLite::Database((m_folder / "unfinished/1.headway").string(), SQLite::OPEN_READWRITE)
+                .exec(sql);
+        };
+        change("UPDATE runs SET status = 'interrupted'");
+        VERIFY_EXITS_WITH_TWO("merge --session u.headway unfinished", "is interrupted.\nName");
+        change("UPDATE runs SET status = 'failed', summary = 'The disk is full.'");
+        VERIFY_EXITS_WITH_TWO("merge --session u.headway unfinished",
+                              "is failed. The disk is full.\n");
+    }
+
     void aMergedSweepIsOneRun() {
         const Json whole = ask(m_sweep + " --session swept.headway");
         split("sweep", m_sweep, 3);

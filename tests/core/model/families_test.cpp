@@ -115,6 +115,8 @@ private slots:
     void everyPrecisionIsClose_data() { addRows("losses"); }
     void everyPrecisionIsClose() {
         QFETCH(QString, name);
+        const Json config = readJsonFile(Path(test::tinyModel(name.toStdString())) / "config.json");
+        const Json stored = config.value("dtype", config.value("torch_dtype", Json()));
         for (const auto& [precision, tolerance] :
              {std::pair(Precision::BFloat16, 0.1), std::pair(Precision::Int16, 0.005),
               std::pair(Precision::Int8, 0.15)}) {
@@ -127,7 +129,7 @@ private slots:
                 test::relativeError(branchLogits(*model, Passes::PrimerThenBranches),
                                     expectedLogits(name), expected()["stride"]);
             // Weights that are stored in bfloat16 may meet activations that are not rounded.
-            const bool mayBeExact = precision == Precision::BFloat16;
+            const bool mayBeExact = precision == Precision::BFloat16 && stored == "bfloat16";
             QVERIFY2((mayBeExact || error > 1e-5) && error < tolerance,
                      qPrintable(QString::number(error)));
         }

@@ -167,6 +167,8 @@ private slots:
             VERIFY_REFUSED("is not available",
                            loadModel({test::tinyModel("gpt2"), "", {.device = device}}, {}));
         }
+        VERIFY_REFUSED("no device has that name. Use cpu, or cuda for an NVIDIA GPU",
+                       loadModel({test::tinyModel("gpt2"), "", {.device = "gpu"}}, {}));
     }
 
     void headNamesParse() {
