@@ -20,8 +20,10 @@ endif()
 add_subdirectory(app/cli)
 add_subdirectory(bench)
 
-# What scripts/run needs.
-add_custom_target(programs DEPENDS headway $<TARGET_NAME_IF_EXISTS:headway-gui>)
+# What scripts/run and an installation need.
+add_custom_target(programs ALL DEPENDS headway $<TARGET_NAME_IF_EXISTS:headway-gui>)
+include(Install)
+include(Packages)
 
 # CMake 3.25 does not run moc again when a glob finds a new file, unless its stamp is gone.
 file(GLOB mocStamps "${PROJECT_BINARY_DIR}/*/*_autogen/timestamp"

@@ -29,3 +29,7 @@ headway_test(sessions FOLDERS sessions app/cli LINK headway_sessions SQLiteCpp)
 add_dependencies(sessions_tests programs)
 headway_test(window FOLDERS app/gui MAIN app/gui/main.cpp LINK headway_gui SQLiteCpp)
 add_dependencies(window_tests headway-gui)
+
+add_test(NAME install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh" "${PROJECT_BINARY_DIR}"
+    "${DuckDB_LIBRARY}")
+set_tests_properties(install PROPERTIES TIMEOUT 1800)

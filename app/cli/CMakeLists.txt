@@ -1,3 +1,7 @@
 headway_library(headway_cli PUBLIC headway_sessions PRIVATE CLI11::CLI11)
 add_executable(headway main.cpp)
 target_link_libraries(headway PRIVATE headway_cli)
+headway_embed(headway_cli manualTemplate resources/install/headway.1.in)
+foreach(shell bash zsh fish)
+    headway_embed(headway_cli ${shell}Completion resources/install/completion.${shell})
+endforeach()

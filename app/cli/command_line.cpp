@@ -1,6 +1,7 @@
 #include "app/cli/command_line.h"
 
 #include "app/cli/common_flags.h"
+#include "app/cli/outline.h"
 #include "app/cli/repeated_text.h"
 #include "core/base/version.h"
 
@@ -41,6 +42,58 @@ std::string usageError(const CLI::App* root, const CLI::Error& error) {
     return concat("Error: ", error.what(), "\n",
                   commands.empty() ? "" : "The commands are: " + join(commands, ", ") + ". ",
                   "Add --help for more.\n");
+}
+
+FlagOutline outlineOf(const CLI::Option& option) {
+    FlagOutline flag{.operand = option.get_name(true),
+                     .required = option.get_required(),
+                     .takesSeveral = option.get_expected_max() > 1,
+                     .help = option.get_description()};
+    for (const std::string& name : option.get_snames()) {
+        flag.names.push_back("-" + name);
+    }
+    for (const std::string& name : option.get_lnames()) {
+        flag.names.push_back("--" + name);
+    }
+    // CLI11 tells a flag's choices only in the name of its type, as in TEXT:{qa,chat}.
+    const std::string type = option.get_type_name();
+    if (const std::size_t brace = type.find('{'); brace != std::string::npos) {
+        flag.value = FlagOutline::Value::Choice;
+        flag.choices = CLI::detail::split(type.substr(brace + 1, type.find('}') - brace - 1), ',');
+    } else if (option.get_items_expected_max() > 0) {
+        flag.value =
+            type.starts_with("TEXT") ? FlagOutline::Value::Text : FlagOutline::Value::Number;
+    }
+    return flag;
+}
+
+Outline outlineOf(const CLI::App& app, const std::string& name) {
+    const std::vector<const CLI::App*> commands = app.get_subcommands(nullptr);
+    Outline outline{{name, app.get_description(), app.get_footer(), !commands.empty()}};
+    for (const CLI::Option* option : app.get_options()) {
+        if (!option->get_group().empty()) {
+            outline.front().flags.push_back(outlineOf(*option));
+        }
+    }
+    for (const CLI::App* command : commands) {
+        const Outline below = outlineOf(*command, name + " " + command->get_name());
+        outline.insert(outline.end(), below.begin(), below.end());
+    }
+    return outline;
+}
+
+/// Like --version, these print their text and end the parsing.
+void addReferenceFlags(CLI::App& root) {
+    const auto printManual = [&root] {
+        throw CLI::CallForVersion(manualPage(outlineOf(root, root.get_name())), 0);
+    };
+    root.add_flag_callback("--manual", printManual, "Print the man page, for `man -l -`");
+    const auto printScript = [&root](const std::string& shell) {
+        throw CLI::CallForVersion(completionScript(outlineOf(root, root.get_name()), shell), 0);
+    };
+    Flags(root)
+        .addCallback("--completion", printScript, "Print a shell's completion script")
+        .oneOf(completionShells());
 }
 
 } // namespace
@@ -121,6 +174,7 @@ CommandLine::CommandLine(Command fallback)
                                        "headway")),
       m_invocation{std::move(fallback)} {
     m_app->set_version_flag("--version", concat("headway ", productVersion()));
+    addReferenceFlags(*m_app);
     m_app->footer("With no command, opens the window. `headway COMMAND --help` lists its flags.");
     m_app->require_subcommand(0, 1);
     m_app->failure_message(usageError);

@@ -27,7 +27,7 @@ void requireWindowProgram() {
 
 Error cannotStart(int code) {
     return {concat("Cannot start ", windowProgram().string(), ": ", std::strerror(code), "."),
-            "Build Headway again."};
+            "Install or build Headway again."};
 }
 
 /// Returns what headway-gui printed, or throws its failure.
@@ -83,7 +83,7 @@ void becomeWindow(const Path& session) {
     if (!environment("DISPLAY") && !environment("WAYLAND_DISPLAY") &&
         !environment("QT_QPA_PLATFORM")) {
         throw Error("There is no display to open the window on.",
-                    "Run `scripts/run demo --out DIR`, which does the same job without one.");
+                    "Run `headway demo --out DIR`, which does the same job without one.");
     }
     std::vector<std::string> arguments{windowProgram().string()};
     if (!session.empty()) {

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <vector>
 
 #include <dlfcn.h>
@@ -13,10 +14,19 @@ namespace headway {
 namespace {
 
 #ifdef HEADWAY_DUCKDB_LIBRARY
-constexpr const char* libraryFile = HEADWAY_DUCKDB_LIBRARY;
+constexpr const char* builtWith = HEADWAY_DUCKDB_LIBRARY;
 #else
-constexpr const char* libraryFile = "";
+constexpr const char* builtWith = "";
 #endif
+
+/// An installed program has a private folder of libraries, as cmake/Install.cmake lays it out.
+std::string libraryFile() {
+    std::error_code ignored;
+    const std::filesystem::path folder =
+        std::filesystem::read_symlink("/proc/self/exe").replace_filename("../lib/headway");
+    return std::filesystem::is_directory(folder, ignored) ? (folder / "libduckdb.so").string()
+                                                          : builtWith;
+}
 
 // The part of DuckDB's C interface that is used here, which is stable across its releases. The
 // package has no header. An int is 0 for success.
@@ -32,12 +42,12 @@ struct Text {
 Error unusable(const char* reason) {
     return {concat("DuckDB, which reads Parquet, cannot be used: ",
                    reason != nullptr ? reason : "no reason is given", "."),
-            "Run scripts/setup again, or save the data as CSV or JSONL."};
+            "Install or build Headway again, or save the data as CSV or JSONL."};
 }
 
 class Library {
 public:
-    Library() : m_handle(dlopen(libraryFile, RTLD_LAZY | RTLD_LOCAL)) {
+    Library() : m_handle(dlopen(libraryFile().c_str(), RTLD_LAZY | RTLD_LOCAL)) {
         if (m_handle == nullptr) {
             throw unusable(dlerror());
         }
@@ -85,7 +95,7 @@ struct DuckDb::Handles {
 };
 
 bool hasDuckDb() {
-    return !std::string_view(libraryFile).empty();
+    return !std::string_view(builtWith).empty();
 }
 
 DuckDb::DuckDb() : m_handles(std::make_unique<Handles>()) {
