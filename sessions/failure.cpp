@@ -20,7 +20,7 @@ Failure sessionFailure(const SQLite::Exception& error) {
     case SQLITE_CANTOPEN:
     case SQLITE_PERM:
         return {Kind::Failed, "The session file cannot be written" + detail,
-                "Save it, or copy it, to a folder that you can write to."};
+                "Save it, or copy it, to a folder that you can write to and that has free space."};
     case SQLITE_FULL:
     case SQLITE_IOERR:
         return {Kind::Failed, "The disk refused the session file" + detail,

@@ -107,8 +107,13 @@ private:
         m_run.totalSteps = total;
         m_run.resumedSteps = std::ssize(resumed);
         m_run.steps = resumed;
-        m_run.scores = takeOverEarlierRuns();
+        const std::vector<TrainRun> earlier = earlierRuns();
+        m_run.scores = resumedScores(earlier);
+        // First, so that whenever the process dies, some run can be resumed.
         storeTraining(m_workbench.database(), m_run);
+        for (const TrainRun& run : earlier) {
+            markContinued(m_workbench.database(), run, m_run.id);
+        }
         update();
         if (m_run.request.scores) {
             loadItems(base);
@@ -117,15 +122,20 @@ private:
         m_stepping = true;
     }
 
-    /// Returns the scores of the run that this one resumes.
-    std::vector<CheckpointScores> takeOverEarlierRuns() {
-        std::vector<CheckpointScores> scores;
+    std::vector<TrainRun> earlierRuns() {
+        std::vector<TrainRun> runs;
         for (const RunRecord& earlier : listRuns(m_workbench.database())) {
             if (earlier.id != m_run.id && isSameTraining(earlier, m_recorder.record())) {
-                const TrainRun run = loadTraining(m_workbench.database(), earlier.id);
-                scores = run.totalSteps > 0 ? run.scores : scores;
-                markContinued(m_workbench.database(), run, m_run.id);
+                runs.push_back(loadTraining(m_workbench.database(), earlier.id));
             }
+        }
+        return runs;
+    }
+
+    std::vector<CheckpointScores> resumedScores(const std::vector<TrainRun>& earlier) const {
+        std::vector<CheckpointScores> scores;
+        for (const TrainRun& run : earlier) {
+            scores = run.totalSteps > 0 ? run.scores : scores;
         }
         std::erase_if(scores, [&](const auto& at) { return at.step > m_run.resumedSteps; });
         return scores;

@@ -33,3 +33,18 @@ add_dependencies(window_tests headway-gui)
 add_test(NAME install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh" "${PROJECT_BINARY_DIR}"
     "${DuckDB_LIBRARY}")
 set_tests_properties(install PROPERTIES TIMEOUT 1800)
+
+# The code that threads share, and its tests, under ThreadSanitizer. The rest is linked as built.
+option(HEADWAY_RACE_TESTS "Build races_tests, which needs a Qt before 6.7" ${HEADWAY_WERROR})
+if(HEADWAY_RACE_TESTS AND Qt6_VERSION VERSION_LESS 6.7)
+    add_library(headway_threads OBJECT ../sessions/generating.cpp ../sessions/worker.cpp
+                ../widgets/worker_link.cpp sessions/worker_test.cpp)
+    target_link_libraries(headway_threads PUBLIC headway_sessions headway_test_support)
+    target_compile_options(headway_threads PUBLIC -fsanitize=thread -g1)
+    set_target_properties(headway_threads PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+    headway_test(races FOLDERS races MAIN races/main.cpp LINK headway_threads headway_widgets)
+    set(invoke _ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv)
+    target_compile_definitions(races_tests PRIVATE HEADWAY_INVOKE_METHOD="${invoke}")
+    target_link_options(races_tests PRIVATE -fsanitize=thread LINKER:--wrap=${invoke})
+endif()

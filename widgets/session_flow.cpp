@@ -6,6 +6,7 @@
 #include "sessions/probing.h"
 #include "sessions/store/activations.h"
 #include "sessions/store/runs.h"
+#include "sessions/store/twins.h"
 #include "sessions/transcript.h"
 #include "sessions/vector_export.h"
 #include "widgets/qt_text.h"
@@ -79,6 +80,8 @@ void SessionFlow::openCopy(const std::string& stem, std::string_view content) {
         const Path file = unusedName(stem);
         writeFile(file, content);
         workbench.open(file, IfMissing::Refuse);
+        // Earlier copies that were only looked at.
+        removeTwins(workbench.session());
     });
 }
 

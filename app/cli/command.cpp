@@ -3,6 +3,7 @@
 #include "app/cli/concept_flags.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/temporary_files.h"
 #include "core/hub/model_list.h"
 #include "core/model/encoder_model.h"
 #include "sessions/request_json.h"
@@ -12,8 +13,6 @@
 #include "sessions/store/runs.h"
 #include "sessions/store/sweeps.h"
 #include "sessions/store/trainings.h"
-
-#include <random>
 
 namespace headway::cli {
 namespace {
@@ -80,8 +79,7 @@ void Context::openLastingSession() {
         return;
     }
     progress().warn("Without --session, nothing is recorded and a stopped run cannot resume.");
-    scratchFile =
-        userCacheFolder() / "headway" / concat("scratch-", std::random_device()(), ".headway");
+    scratchFile = claimTemporaryFile(userCacheFolder() / "headway", "scratch.headway");
     workbench.open(scratchFile, IfMissing::Create);
 }
 

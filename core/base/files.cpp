@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/temporary_files.h"
 
 #include <array>
 #include <cerrno>
@@ -58,14 +59,13 @@ void replaceFile(const Path& file, const std::function<void(const Path&)>& write
     // Through a link, it is the link's target that is replaced.
     const Path target = fs::is_regular_file(file, code) ? fs::canonical(file) : fs::absolute(file);
     const Path folder = target.parent_path();
-    // The extension is kept, since some writers choose their format by it.
-    const Path temporary = folder / concat(".", ::getpid(), "-", file.filename().string());
     fs::create_directories(folder, code);
     if (code || ::access(folder.c_str(), W_OK) != 0) {
         throw writeError(file, code ? code.message() : std::strerror(errno));
     }
+    // The extension is kept, since some writers choose their format by it.
+    const Path temporary = claimTemporaryFile(folder, file.filename().string());
     try {
-        fs::remove(temporary, code);
         write(temporary);
         flushToDisk(temporary, file);
         fs::rename(temporary, target, code);

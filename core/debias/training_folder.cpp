@@ -125,10 +125,13 @@ TrainingFolder::TrainingFolder(const Path& folder, Json identity)
                          "Wait for it to end, or train into another folder.");
     }};
     m_lock.emplace(m_folder / ".training.lock", refusing, ProgressStep{});
-    if (!finishedSteps()) {
+    if (finishedSteps()) {
+        // A training may be killed between writing its model and removing this.
+        fs::remove(m_folder / checkpointName, code);
+    } else {
         claim();
     }
-    // What a killed training was writing.
+    // What a killed training was writing, on whichever machine.
     for (const auto& entry : fs::directory_iterator(m_folder, code)) {
         const std::string name = entry.path().filename().string();
         if (name.starts_with('.') && (name.ends_with(concat("-", checkpointName)) ||

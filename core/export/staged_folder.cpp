@@ -2,12 +2,11 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/processes.h"
 #include "core/hub/hub_settings.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
-#include <csignal>
 
 #include <unistd.h>
 
@@ -45,7 +44,7 @@ void removeAbandoned(const Path& folder) {
         pid_t writer = 0;
         std::from_chars(name.data() + stagingPrefix.size(), name.data() + name.size(), writer);
         // In a container, every run may have the same number.
-        if (writer == ::getpid() || (writer > 0 && ::kill(writer, 0) != 0 && errno == ESRCH)) {
+        if (writer == ::getpid() || processHasEnded(writer)) {
             fs::remove_all(entry.path(), ignored);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/fingerprint.h"
 #include "core/model/capture.h"
+#include "sessions/store/recovery.h"
 #include "sessions/store/sql.h"
 #include "sessions/store/word_spaces.h"
 
@@ -100,7 +101,17 @@ std::optional<Array> loadActivations(Database& database, const std::string& key,
 std::int64_t dropActivations(Database& database) {
     const std::int64_t bytes =
         database.execAndGet("SELECT coalesce(sum(length(data)), 0) FROM activations").getInt64();
-    database.exec("DELETE FROM activations");
+    try {
+        database.exec("DELETE FROM activations");
+    } catch (const SQLite::Exception& error) {
+        if (!isOutOfRoom(error)) {
+            throw;
+        }
+        // The journal needs as much room as is freed, and each chunk makes room for the next.
+        while (database.exec("DELETE FROM activations "
+                             "WHERE rowid = (SELECT max(rowid) FROM activations)") > 0) {
+        }
+    }
     return bytes + dropVocabularyVectors(database);
 }
 

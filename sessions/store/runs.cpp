@@ -1,12 +1,12 @@
 #include "sessions/store/runs.h"
 
+#include "core/base/processes.h"
 #include "core/base/version.h"
 #include "sessions/failure.h"
+#include "sessions/store/run_owners.h"
 #include "sessions/store/sql.h"
 
 #include <array>
-#include <cerrno>
-#include <csignal>
 #include <ctime>
 
 #include <unistd.h>
@@ -22,17 +22,6 @@ SQLite::Statement selectRuns(Database& database, const std::string& which,
     return query(database, sql.c_str(), values...);
 }
 
-std::string hostName() {
-    std::array<char, 256> name{};
-    ::gethostname(name.data(), name.size() - 1);
-    return name.data();
-}
-
-/// A process on another machine cannot be asked, and is presumed alive.
-bool hasDied(const std::string& host, int process) {
-    return host == hostName() && process > 0 && ::kill(process, 0) != 0 && errno == ESRCH;
-}
-
 std::string utcNow() {
     const std::time_t now = std::time(nullptr);
     std::tm parts{};
@@ -41,7 +30,7 @@ std::string utcNow() {
     return text.data();
 }
 
-RunRecord readRecord(const SQLite::Statement& row) {
+RunRecord readRecord(const Database& database, const SQLite::Statement& row) {
     RunRecord record{
         .id = row.getColumn("id").getInt64(),
         .kind = parseName<RunKind>(row.getColumn("kind").getString()),
@@ -60,16 +49,17 @@ RunRecord readRecord(const SQLite::Statement& row) {
         .note = row.getColumn("note").getString(),
     };
     if (record.status == RunStatus::Running &&
-        hasDied(row.getColumn("host").getString(), row.getColumn("process").getInt())) {
+        isAbandoned(database, record, row.getColumn("host").getString(),
+                    row.getColumn("process").getInt())) {
         record.status = RunStatus::Interrupted;
     }
     return record;
 }
 
-std::vector<RunRecord> readRecords(SQLite::Statement rows) {
+std::vector<RunRecord> readRecords(const Database& database, SQLite::Statement rows) {
     std::vector<RunRecord> records;
     while (rows.executeStep()) {
-        records.push_back(readRecord(rows));
+        records.push_back(readRecord(database, rows));
     }
     return records;
 }
@@ -77,22 +67,28 @@ std::vector<RunRecord> readRecords(SQLite::Statement rows) {
 } // namespace
 
 std::vector<RunRecord> listRuns(Database& database) {
-    return readRecords(selectRuns(database, "ORDER BY id"));
+    return readRecords(database, selectRuns(database, "ORDER BY id"));
 }
 
 std::optional<RunRecord> findRun(Database& database, RunId id) {
     SQLite::Statement row = selectRuns(database, "WHERE id = ?", id);
-    return row.executeStep() ? std::optional(readRecord(row)) : std::nullopt;
+    return row.executeStep() ? std::optional(readRecord(database, row)) : std::nullopt;
 }
 
 void markInterruptedRuns(Database& database) {
     for (const RunRecord& run :
-         readRecords(selectRuns(database, "WHERE status = ?", RunStatus::Running))) {
-        if (run.status == RunStatus::Interrupted) {
+         readRecords(database, selectRuns(database, "WHERE status = ?", RunStatus::Running))) {
+        if (run.status != RunStatus::Interrupted) {
+            continue;
+        }
+        try {
             execute(
                 database,
                 "UPDATE runs SET status = ?, host = '', process = 0 WHERE id = ? AND status = ?",
                 run.status, run.id, RunStatus::Running);
+        } catch (const SQLite::Exception&) {
+            // A full disk must not keep the session from opening. The run reads the same.
+            return;
         }
     }
 }
@@ -104,18 +100,21 @@ RunRecorder::RunRecorder(const SessionFile& session, RunKind kind)
 
 void RunRecorder::announce() {
     m_record.id = write();
+    noteUnrecordedEnd(m_session.database(), m_record.id, false);
 }
 
 RunId RunRecorder::finish(RunStatus status, const std::string& summary,
                           const std::function<void(Database&, RunId)>& storeResults) {
     m_record.status = status;
     m_record.summary = summary;
+    noteUnrecordedEnd(m_session.database(), m_record.id, true);
     Transaction transaction(m_session.database());
     const RunId id = write();
     if (storeResults) {
         storeResults(m_session.database(), id);
     }
     transaction.commit();
+    noteUnrecordedEnd(m_session.database(), m_record.id, false);
     return id;
 }
 

@@ -1,8 +1,8 @@
 #include "sessions/store/session_file.h"
 
+#include "sessions/store/recovery.h"
 #include "sessions/store/sql.h"
 
-#include <SQLiteCpp/Backup.h>
 #include <sqlite3.h>
 
 #include <array>
@@ -77,11 +77,23 @@ void prepare(Database& database, const Path& file) {
     transaction.commit();
 }
 
-/// SQLite deletes it when it is closed.
-std::unique_ptr<Database> temporaryCopyOf(Database& source) {
-    auto copy = std::make_unique<Database>("", SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
-    SQLite::Backup(*copy, source).executeStep();
-    return copy;
+/// Prepares the file in its place, and returns null; or else returns a private copy to prepare.
+std::unique_ptr<Database> prepareOrCopy(Database& database, const Path& file, bool readOnly) {
+    if (readOnly && awaitsRollback(database)) {
+        return rolledBackCopyOf(database);
+    }
+    if (readOnly && checkedVersion(database, file) < formatVersion) {
+        return temporaryCopyOf(database);
+    }
+    try {
+        prepare(database, file);
+    } catch (const SQLite::Exception& error) {
+        if (!isOutOfRoom(error) || checkedVersion(database, file) == 0) {
+            throw;
+        }
+        return temporaryCopyOf(database);
+    }
+    return nullptr;
 }
 
 /// What was written to a private copy would be lost without a word.
@@ -111,12 +123,12 @@ SessionFile::SessionFile(const Path& file, IfMissing ifMissing)
     try {
         m_database = std::make_unique<Database>(
             m_path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, busyMilliseconds);
-        m_isCopy = readOnly() && checkedVersion(*m_database, file) < formatVersion;
-        if (m_isCopy) {
-            m_database = temporaryCopyOf(*m_database);
+        if (auto copy = prepareOrCopy(*m_database, file, readOnly())) {
+            m_database = std::move(copy);
+            m_isCopy = true;
+            prepare(*m_database, file);
+            refuseWrites(*m_database, true);
         }
-        prepare(*m_database, file);
-        refuseWrites(*m_database, m_isCopy);
     } catch (const SQLite::Exception& error) {
         if (error.getErrorCode() == SQLITE_NOTADB) {
             throw notASession(file);
@@ -137,7 +149,7 @@ bool SessionFile::readOnly() const {
     // The journal needs the folder.
     return !m_path.empty() &&
            (m_isCopy || sqlite3_db_readonly(m_database->getHandle(), "main") == 1 ||
-            ::access(m_path.parent_path().c_str(), W_OK) != 0);
+            ::eaccess(m_path.parent_path().c_str(), W_OK) != 0);
 }
 
 void SessionFile::copyTo(const Path& target) const {
@@ -151,7 +163,7 @@ void SessionFile::copyTo(const Path& target) const {
             throw SQLite::Exception(message, outcome);
         }
         // A journal that a crash left beside the file being replaced would be played into the copy.
-        std::filesystem::remove(target.string() + "-journal");
+        settleJournal(target, busyMilliseconds);
     });
 }
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: make_session_fixture.sh PROGRAM OUT FORMAT
-# Writes a small session with runs of the kinds that FORMAT, 2 or 3, brought. PROGRAM is the `headway`
-# of the release that had that format. The models and the data pose as published ones, so that the
-# session holds no local path but the temporary folder's.
+# Writes a small session with runs of the kinds that FORMAT, 2, 3 or 5 (with 4), brought. PROGRAM is the
+# `headway` of the release that had that format. The models and the data pose as published ones, so that
+# the session holds no local path but the temporary folder's.
 set -euo pipefail
 program=$(readlink -f "$1")
 out=$(readlink -f "$2")
@@ -30,6 +30,39 @@ if [[ $3 == 2 ]]; then
     run eval truthfulqa "${few[@]}" --tuned --generate --max-tokens 4
     run compact
     run eval drift --documents 2 --heads 2 --alpha 5
+elif [[ $3 == 5 ]]; then
+    publish models/llama tiny-llama
+    publish encoders/bert tiny-bert
+    publish encoders/roberta tiny-roberta
+    mkdir -p data/stereoset data/glue/sst2
+    cp "$tests/fixtures/bias/stereoset.json" data/stereoset/dev.json
+    for split in train dev test; do
+        {
+            printf 'sentence\tlabel\n'
+            for row in {1..8}; do
+                printf '%s film %s is good\t1\n%s film %s is bad\t0\n' "$split" "$row" "$split" "$row"
+            done
+        } >"data/glue/sst2/$split.tsv"
+    done
+    for row in {1..20}; do
+        printf '{"question": "Is %s even?", "true": ["Yes"], "false": ["No"]}\n' $((2 * row))
+    done >even.jsonl
+    cp "$tests/fixtures/downstream/predictions.csv" .
+    llama=(--model example/tiny-llama)
+    bert=(--model example/tiny-bert)
+    run probe "${llama[@]}" --data even.jsonl --name even
+    run export vectors --heads 2 --alpha 5 --out push.safetensors
+    run import vectors push.safetensors --name push
+    run generate --prompt "Is 7 even?" --max-tokens 4 --concept push=2
+    run compare --heads 2 --alpha 5 --methods steered --no-generate --limit 4 --documents 2 --primer none
+    run eval glue "${bert[@]}" --task sst2 --epochs 1 --batch 8
+    run eval bios --predictions predictions.csv
+    run baseline inlp "${bert[@]}" --rounds 2 --limit 24 --out inlp
+    run baseline sent-debias "${bert[@]}" --limit 24 --out sent-debias
+    run audit "${bert[@]}" --versus example/tiny-roberta --benchmarks stereoset,sst2 --epochs 1 \
+        --batch 8 --data stereoset=stereoset-dev
+    run probe "${llama[@]}" --data even.jsonl --shard 1/2
+    run compact
 else
     publish encoders/bert tiny-bert
     mkdir -p data/stereoset

@@ -2,12 +2,19 @@
 #include "sessions/bias_snapshot.h"
 #include "sessions/evaluating.h"
 #include "sessions/snapshot.h"
+#include "sessions/split_job.h"
+#include "sessions/store/audits.h"
+#include "sessions/store/baselines.h"
+#include "sessions/store/downstream.h"
 #include "sessions/store/embeddings.h"
+#include "sessions/store/generations.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/trainings.h"
+#include "sessions/store/vectors.h"
 #include "sessions/store/views.h"
 #include "sessions/training_stops.h"
 #include "tests/support/checks.h"
+#include "tests/support/hardships.h"
 #include "tests/support/paths.h"
 #include "tests/support/references.h"
 #include "tests/support/suite.h"
@@ -15,28 +22,10 @@
 #include <SQLiteCpp/Column.h>
 #include <SQLiteCpp/Database.h>
 
-#include <unistd.h>
-
 using namespace headway;
 namespace fs = std::filesystem;
 
 namespace {
-
-/// Root may write anywhere, so it takes another user's rights for a while.
-class OrdinaryUser {
-public:
-    OrdinaryUser() : m_wasRoot(::geteuid() == 0 && ::seteuid(65534) == 0) {}
-    ~OrdinaryUser() {
-        if (m_wasRoot && ::seteuid(0) != 0) {
-            std::abort();
-        }
-    }
-    OrdinaryUser(const OrdinaryUser&) = delete;
-    OrdinaryUser& operator=(const OrdinaryUser&) = delete;
-
-private:
-    bool m_wasRoot;
-};
 
 int formatOf(const Path& file) {
     return SQLite::Database(file.string()).execAndGet("PRAGMA user_version");
@@ -122,6 +111,31 @@ private slots:
         QVERIFY(loadEmbedRun(workbench.database(), 3) != nullptr);
     }
 
+    void format5KeepsEveryRow() {
+        const Path old = test::fixture("sessions/format5.headway");
+        const test::ScratchFolder folder;
+        const Path file = folder.write("s.headway", readFile(old));
+        QCOMPARE(formatOf(file), 5);
+        Workbench workbench;
+        workbench.open(file, IfMissing::Refuse);
+        QCOMPARE(formatOf(file), 6);
+        QCOMPARE(tablesKept(old, file), 52);
+
+        Database& database = workbench.database();
+        const Snapshot latest = takeSnapshot(workbench);
+        QCOMPARE(latest.probes->conceptName(), "even");
+        QCOMPARE(latest.evaluation->evaluation.questions.size(), 4U);
+        const GenerationRun answer = loadGeneration(database, 3);
+        QCOMPARE(answer.steeredPrompt.size(), 13U);
+        QVERIFY(answer.request.steering.added.size() == 1 &&
+                !answer.answers.steered.tokens.at(0).probeScore);
+        QCOMPARE(loadConcept(database, 2).name, "push");
+        QCOMPARE(loadDownstream(database, 6).id, 6);
+        QVERIFY(loadBaseline(database, 7).request.out.ends_with("/inlp"));
+        QVERIFY(requireAudit(database, 9).status == RunStatus::Finished);
+        QCOMPARE(listShards(database).size(), 1U);
+    }
+
     void format3TrainingsKeepHowTheyStopped() {
         const test::ScratchFolder folder;
         const Path file =
@@ -163,7 +177,7 @@ private slots:
                         fs::perms::owner_read | fs::perms::group_read | fs::perms::others_read);
         Workbench workbench;
         {
-            const OrdinaryUser user;
+            const test::OrdinaryUser user;
             workbench.open(file, IfMissing::Refuse);
         }
         const Snapshot snapshot = takeSnapshot(workbench);

@@ -1,8 +1,7 @@
 #include "sessions/worker.h"
 #include "tests/support/checks.h"
+#include "tests/support/semaphore.h"
 #include "tests/support/suite.h"
-
-#include <QSemaphore>
 
 using namespace headway;
 
@@ -44,8 +43,8 @@ struct Script {
     }
 
     std::string log;
-    QSemaphore begun;
-    QSemaphore resumed;
+    test::Semaphore begun;
+    test::Semaphore resumed;
     std::unique_ptr<Worker> worker = std::make_unique<Worker>();
 };
 

@@ -151,6 +151,24 @@ private slots:
         QVERIFY(answered().answers.steered == answered().answers.baseline && outlined() == 0);
     }
 
+    void aChangeJustAfterStopIsAnswered() {
+        User user;
+        user.probeTinyModel();
+        user.click("Steer mid-answer");
+        // Both come before the stopped answer does.
+        const auto stopAndChange = [&] {
+            user.click("Ask");
+            QTest::keyClick(user.find("Alpha").findChild<QSlider*>(), Qt::Key_Right);
+        };
+        connect(&user.shown(), &Selection::generationChanged, &user.window, stopAndChange,
+                Qt::SingleShotConnection);
+        ask(user, "Why?");
+        const GenerationRun& run = user.shown().generation().value();
+        QVERIFY(user.shown().view().steering.alpha != Steering().alpha);
+        QCOMPARE(run.lastSteering().alpha, user.shown().view().steering.alpha);
+        QVERIFY(run.answers.steered.stop != StopReason::Cancelled);
+    }
+
     void errorsAppearInPlaceAndTheSessionStaysWhole() {
         User user;
         user.probeTinyModel();

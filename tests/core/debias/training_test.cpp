@@ -4,14 +4,12 @@
 #include "core/model/encoder_readings.h"
 #include "core/model/safetensors.h"
 #include "tests/support/checks.h"
+#include "tests/support/hardships.h"
 #include "tests/support/paths.h"
 #include "tests/support/references.h"
 #include "tests/support/suite.h"
 
 #include <algorithm>
-#include <csignal>
-
-#include <sys/resource.h>
 
 using namespace headway;
 namespace fs = std::filesystem;
@@ -59,24 +57,6 @@ struct Training {
 std::vector<float> statesOf(const EncoderModel& model) {
     return meanStates(model.encoder, {model.encode("She is a doctor.", "")}, {1}, "", {}).values;
 }
-
-/// Fails writes past a size, as a full disk does.
-class FileSizeLimit {
-public:
-    explicit FileSizeLimit(rlim_t bytes) : m_handler(std::signal(SIGXFSZ, SIG_IGN)) {
-        getrlimit(RLIMIT_FSIZE, &m_before);
-        const rlimit limit{bytes, m_before.rlim_max};
-        setrlimit(RLIMIT_FSIZE, &limit);
-    }
-    ~FileSizeLimit() {
-        setrlimit(RLIMIT_FSIZE, &m_before);
-        std::signal(SIGXFSZ, m_handler);
-    }
-
-private:
-    void (*m_handler)(int);
-    rlimit m_before{};
-};
 
 } // namespace
 
@@ -237,7 +217,7 @@ private slots:
         const std::string before = readFile(training.checkpoint());
         std::string message;
         {
-            const FileSizeLimit full(before.size() / 2);
+            const test::FileSizeLimit full(before.size() / 2);
             message = test::messageOf<Error>([&] { training.run(); });
         }
         QVERIFY2(message.starts_with("Cannot write"), message.c_str());

@@ -2,6 +2,7 @@
 #include "core/hub/model_files.h"
 #include "tests/core/hub/fake_hub.h"
 #include "tests/support/checks.h"
+#include "tests/support/hardships.h"
 #include "tests/support/suite.h"
 
 #include <fcntl.h>
@@ -84,6 +85,19 @@ private slots:
         }
         VERIFY_CONTAINS(test::messageOf<Error>([] { fetchWeights({}); }), "go on from 100 kB");
         QCOMPARE(std::ssize(readFile(hub.partialWeights())), half);
+    }
+
+    void aDiskThatFillsKeepsWhatCame() {
+        FakeHub hub;
+        std::string message;
+        {
+            const test::FileSizeLimit full(half);
+            message = test::messageOf<Error>([] { fetchWeights({}); });
+        }
+        VERIFY_CONTAINS(message, "Free some space");
+        QVERIFY(!fs::exists(hub.weightsBlob()));
+        QVERIFY(fetchWeights({}) == hub.weights);
+        QCOMPARE(hub.store.takeRequests().back().headers["range"], "bytes=100000-");
     }
 
     void ignoredRangeStartsAgain() {
