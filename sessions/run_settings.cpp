@@ -1,5 +1,6 @@
 #include "sessions/run_settings.h"
 
+#include "core/base/error.h"
 #include "core/base/json.h"
 
 namespace headway {
@@ -22,9 +23,12 @@ void flatten(const std::string& name, const Json& value, std::vector<RunSetting>
 
 std::vector<RunSetting> settingsOf(const RunRecord& run) {
     std::vector<RunSetting> settings;
-    // A run that failed at once has no request.
-    if (const Json request = Json::parse(run.request, nullptr, false); request.is_object()) {
-        flatten("", request, settings);
+    try {
+        if (const Json request = parseJson(run.request, "The request"); request.is_object()) {
+            flatten("", request, settings);
+        }
+    } catch (const InputError&) {
+        // A run that failed at once has no request, and a damaged one has nothing to list.
     }
     return settings;
 }

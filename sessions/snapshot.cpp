@@ -136,6 +136,31 @@ std::vector<RunRecord> resultsAfter(Database& database, RunId seen) {
     return results;
 }
 
+/// The window trusts its controls, and these came from a file. One that points at nothing goes back
+/// to its default.
+Snapshot withSoundControls(Snapshot snapshot) {
+    ViewState& view = snapshot.view;
+    if (std::ranges::count(choiceMetrics, view.evaluation.tuning.benefit) == 0) {
+        view.evaluation.tuning = {};
+    }
+    if (!snapshot.probes) {
+        return snapshot;
+    }
+    const HeadGrid& grid = snapshot.probes->result.grid;
+    if (view.selected && !grid.contains(*view.selected)) {
+        view.selected.reset();
+    }
+    if (const int top = view.steering.topCount(grid); top < 0 || top > grid.count()) {
+        view.steering.topK.reset();
+    }
+    std::erase_if(view.steering.picked, [&](HeadId head) { return !grid.contains(head); });
+    if (snapshot.generation && snapshot.generation->request.probeRun == snapshot.probes->id) {
+        // Throws here, where the error can be shown, if the answer's own heads do not exist.
+        describeSteering(*snapshot.generation, snapshot.probes);
+    }
+    return snapshot;
+}
+
 } // namespace
 
 Snapshot takeSnapshot(Workbench& workbench) {
@@ -145,7 +170,7 @@ Snapshot takeSnapshot(Workbench& workbench) {
     for (const RunRecord& run : resultsAfter(workbench.database(), view.newestSeenRun)) {
         showRun(snapshot, workbench, run);
     }
-    return snapshot;
+    return withSoundControls(std::move(snapshot));
 }
 
 Snapshot snapshotOfRun(Workbench& workbench, const ViewState& view, RunId id) {
@@ -157,7 +182,7 @@ Snapshot snapshotOfRun(Workbench& workbench, const ViewState& view, RunId id) {
     if (const auto latest = latestGeneration(database, id)) {
         show(snapshot, loadGeneration(database, *latest));
     }
-    return snapshot;
+    return withSoundControls(std::move(snapshot));
 }
 
 void rememberView(Workbench& workbench, const ViewState& view) {

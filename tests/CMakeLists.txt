@@ -7,6 +7,13 @@ headway_library(headway_test_support FOLDERS support PUBLIC headway_core Qt6::Te
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
     "HEADWAY_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";HEADWAY_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 
+# What the property tests and scripts/fuzz feed damaged files to. libFuzzer's entry points are
+# compiled here only to keep them sound.
+headway_library(headway_fuzz FOLDERS fuzz PUBLIC headway_sessions PRIVATE SQLiteCpp)
+add_library(headway_fuzz_main OBJECT fuzz/main.cpp)
+target_link_libraries(headway_fuzz_main PRIVATE headway_fuzz)
+set_target_properties(headway_fuzz headway_fuzz_main PROPERTIES AUTOMOC OFF)
+
 # headway_test(<name> FOLDERS <folder>... [MAIN <file>] [LINK <library>...])
 # One executable of every source file in the folders.
 function(headway_test name)
@@ -25,7 +32,7 @@ function(headway_test name)
 endfunction()
 
 headway_test(core FOLDERS core LINK Qt6::Network ${Highway_LINK_LIBRARIES})
-headway_test(sessions FOLDERS sessions app/cli LINK headway_sessions SQLiteCpp)
+headway_test(sessions FOLDERS sessions app/cli LINK headway_fuzz headway_sessions SQLiteCpp)
 add_dependencies(sessions_tests programs)
 headway_test(window FOLDERS app/gui MAIN app/gui/main.cpp LINK headway_gui SQLiteCpp)
 add_dependencies(window_tests headway-gui)

@@ -9,13 +9,22 @@
 #include <archive_entry.h>
 #include <memory>
 #include <optional>
+#include <set>
 
 namespace headway {
 namespace {
 
+/// Deflate packs at most about 1,030 to one, so it takes an archive within an archive, or entries
+/// that share their bytes, to pass this.
+constexpr std::int64_t mostExpansion = 2000;
+constexpr std::int64_t alwaysAllowedBytes = 64'000'000;
+/// What an entry counts for beside its content: a header of tar.
+constexpr std::int64_t entryBytes = 512;
+
 class Reader {
 public:
-    Reader(std::string_view bytes, const std::string& source) : m_source(source) {
+    Reader(std::string_view bytes, const std::string& source)
+        : m_source(source), m_room(alwaysAllowedBytes + mostExpansion * std::ssize(bytes)) {
         archive_read_support_filter_gzip(m_archive.get());
         archive_read_support_format_zip(m_archive.get());
         archive_read_support_format_tar(m_archive.get());
@@ -35,6 +44,9 @@ public:
             }
             // A name that the locale cannot spell is only a warning.
             check(status >= ARCHIVE_WARN);
+            // Even to pass over an entry of a packed tar is to unpack it.
+            count(m_listed,
+                  entryBytes + std::clamp<std::int64_t>(archive_entry_size(entry), 0, m_room));
             if (archive_entry_filetype(entry) == AE_IFREG) {
                 const char* name = archive_entry_pathname(entry);
                 return name != nullptr ? std::string(name)
@@ -48,15 +60,17 @@ public:
         // Reading a table takes a few times its size.
         const std::int64_t limit = availableMemory() / 3;
         std::string bytes;
-        std::string block(std::size_t{1} << 20, '\0');
+        m_block.resize(std::size_t{1} << 20);
         while (true) {
             progress.step({"Unpacking"});
-            const la_ssize_t count = archive_read_data(m_archive.get(), block.data(), block.size());
-            check(count >= 0);
-            if (count == 0) {
+            const la_ssize_t size =
+                archive_read_data(m_archive.get(), m_block.data(), m_block.size());
+            check(size >= 0);
+            if (size == 0) {
                 return bytes;
             }
-            bytes.append(block, 0, static_cast<std::size_t>(count));
+            count(m_unpacked, size);
+            bytes.append(m_block, 0, static_cast<std::size_t>(size));
             if (std::ssize(bytes) > limit) {
                 throw InputError(concat(m_source, " unpacks to more than ", byteSize(limit),
                                         ", too much for the free memory."),
@@ -66,6 +80,15 @@ public:
     }
 
 private:
+    void count(std::int64_t& total, std::int64_t bytes) const {
+        total += bytes;
+        if (total > m_room) {
+            throw InputError(concat(m_source, " would unpack to more than ", mostExpansion,
+                                    " times its size, as no ordinary archive does."),
+                             "Fetch it again if it is damaged, or unpack it yourself.");
+        }
+    }
+
     void check(bool succeeded) const {
         if (!succeeded) {
             const char* reason = archive_error_string(m_archive.get());
@@ -76,6 +99,11 @@ private:
     }
 
     std::string m_source;
+    std::int64_t m_room;
+    /// The sizes that the entries state, and what has really come out of them.
+    std::int64_t m_listed = 0;
+    std::int64_t m_unpacked = 0;
+    std::string m_block;
     std::unique_ptr<archive, decltype(&archive_read_free)> m_archive{archive_read_new(),
                                                                      archive_read_free};
     int m_unnamed = 0;
@@ -102,10 +130,11 @@ unpack(std::string_view bytes, const std::string& source,
         }
         names.push_back(*name);
     }
-    const std::vector<std::string> chosen = choose(names);
+    names = choose(names);
+    const std::set<std::string> chosen(names.begin(), names.end());
     Reader reader(bytes, source);
     while (const auto name = reader.next()) {
-        if (std::ranges::count(chosen, *name) > 0) {
+        if (chosen.contains(*name)) {
             files.push_back({*name, reader.content(progress)});
         }
     }

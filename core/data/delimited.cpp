@@ -66,6 +66,11 @@ std::optional<Start> findHeader(std::string_view text, const std::vector<Layout>
         const std::string_view content = text.substr(offset, text.find('\n', offset) - offset);
         const std::string_view hint = content.substr(content.starts_with('"') ? 1 : 0, 5);
         if (hint.size() == 5 && asciiLower(hint).starts_with("sep=")) {
+            // One byte of a longer character would cut others in two.
+            if (static_cast<unsigned char>(hint.back()) >= 0x80) {
+                throw errorAt(table.source, line, "the delimiter after sep= is not ASCII.",
+                              "Save the table with commas, tabs or semicolons.");
+            }
             delimiters.insert(0, 1, hint.back());
         } else if (content.find_first_not_of(delimiters + " \"") != std::string_view::npos) {
             for (const char delimiter : delimitersIn(content, delimiters, table.source)) {

@@ -147,6 +147,24 @@ std::string toUtf8(std::string_view bytes, const std::string& source,
     return convert(std::string(bytes), "WINDOWS-1252", source);
 }
 
+/// utf8proc takes quadratic time to order a run of combining marks, so a text is folded in parts
+/// that end where a run gets longer than any in a real script.
+std::size_t foldableLength(std::string_view text) {
+    constexpr int longestRun = 100;
+    const auto* data = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+    std::size_t at = 0;
+    for (int run = 0; at < text.size() && run < longestRun;) {
+        utf8proc_int32_t code = 0;
+        at += std::max<utf8proc_ssize_t>(utf8proc_iterate(data + at, text.size() - at, &code), 1);
+        const utf8proc_property_t* traits = utf8proc_get_property(code);
+        const bool joinsRun = traits->category == UTF8PROC_CATEGORY_MN ||
+                              traits->category == UTF8PROC_CATEGORY_LM ||
+                              traits->combining_class != 0 || traits->ignorable != 0;
+        run = joinsRun ? run + 1 : 0;
+    }
+    return at;
+}
+
 } // namespace
 
 std::string decodeText(std::string_view bytes, const std::string& source,
@@ -175,12 +193,16 @@ std::string folded(std::string_view text) {
     if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) {
         return asciiLower(trimmed(text));
     }
-    const std::string terminated(text);
-    utf8proc_uint8_t* mapped =
-        utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(terminated.c_str()));
-    std::string result(trimmed(mapped != nullptr ? reinterpret_cast<const char*>(mapped) : text));
-    std::free(mapped);
-    return result;
+    std::string result;
+    while (!text.empty()) {
+        const std::string part(text.substr(0, foldableLength(text)));
+        utf8proc_uint8_t* mapped =
+            utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(part.c_str()));
+        result += mapped != nullptr ? reinterpret_cast<const char*>(mapped) : part.c_str();
+        std::free(mapped);
+        text.remove_prefix(part.size());
+    }
+    return std::string(trimmed(result));
 }
 
 } // namespace headway

@@ -1,6 +1,7 @@
 #include "core/data/formats.h"
 
 #include "core/base/format.h"
+#include "core/base/memory.h"
 #include "core/data/labels.h"
 #include "core/data/list_literal.h"
 #include "core/data/messages.h"
@@ -27,6 +28,9 @@ struct Reading {
     Tally padded;
     Tally strayBest;
     std::vector<std::string> unanswered; ///< The questions of rows that gave no example.
+    /// Each answer holds its question three times, so a small file can ask for any amount.
+    std::int64_t copiedBytes = 0;
+    std::int64_t mostCopiedBytes = std::max<std::int64_t>(availableMemory() / 2, 64'000'000);
 };
 
 /// Empty for a label that is missing or left out. `column` is where the table has its labels.
@@ -169,6 +173,13 @@ void addAnswer(const Row& row, const std::string& answer, int label, Reading& re
     if (question.empty()) {
         throw errorAt(reading.table.source, row.line, "there are answers but no question.",
                       "Fill in the question, or remove the row.");
+    }
+    reading.copiedBytes += 3 * std::ssize(question) + std::ssize(row.cells[Category].text);
+    if (reading.copiedBytes > reading.mostCopiedBytes) {
+        throw errorAt(reading.table.source, row.line,
+                      concat("the questions, repeated for each answer, come to more than ",
+                             byteSize(reading.mostCopiedBytes), ", too much for the free memory."),
+                      "Give fewer rows, or check that this row's answers are what you meant.");
     }
     reading.examples.push_back(
         {{.text = questionAndAnswer(question, answer),

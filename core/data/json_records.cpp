@@ -77,7 +77,15 @@ private:
         return true;
     }
 
+    /// Each item of a list gets a copy of the nearest key, and no long one is ever looked for.
+    void shortenKey() {
+        if (constexpr std::size_t longestKey = 100; m_itemKey.size() > longestKey) {
+            m_itemKey = excerpt(m_itemKey);
+        }
+    }
+
     bool enter(Cell::Kind kind) {
+        shortenKey();
         if (++m_depth > 1) {
             m_record.cells.back().kind = m_depth == 2 ? kind : Cell::Kind::Deep;
         }
@@ -85,6 +93,7 @@ private:
     }
 
     bool leave() {
+        shortenKey();
         --m_depth;
         return true;
     }
@@ -172,6 +181,9 @@ FirstRows firstJsonRows(std::string_view text, const std::string& source, std::s
         Row row{record.line};
         for (std::size_t key = 0; key < std::min(record.keys.size(), mostColumns); ++key) {
             const std::size_t place = std::ranges::find(names, record.keys[key]) - names.begin();
+            if (place == mostColumns) {
+                continue;
+            }
             if (place == names.size()) {
                 names.push_back(record.keys[key]);
             }

@@ -10,6 +10,8 @@
 #include "core/model/encoder_readings.h"
 #include "core/model/removed_directions.h"
 
+#include <utility>
+
 namespace headway {
 namespace {
 
@@ -85,16 +87,25 @@ Json recordOf(const GenderDirections& found) {
 }
 
 void readRecord(const Json& record, const Path& folder, ProjectionFindings& findings) {
+    const auto damaged = [&] {
+        return InputError(concat("The record in ", folder.string(), " is damaged."),
+                          "Name another folder.");
+    };
+    const auto countOf = [&](const Json& count) {
+        if (!count.is_number_unsigned() || !std::in_range<int>(count.get<std::uint64_t>())) {
+            throw damaged();
+        }
+        return count.get<int>();
+    };
     try {
-        record.at("directions").get_to(findings.removed);
+        findings.removed = countOf(record.at("directions"));
         record.at("variance").get_to(findings.variance);
         for (const Json& score : record.at("accuracy")) {
             findings.accuracy.push_back(
-                {score.at("accuracy"), score.at("low"), score.at("high"), score.at("n")});
+                {score.at("accuracy"), score.at("low"), score.at("high"), countOf(score.at("n"))});
         }
     } catch (const Json::exception&) {
-        throw InputError(concat("The record in ", folder.string(), " is damaged."),
-                         "Name another folder.");
+        throw damaged();
     }
 }
 

@@ -42,6 +42,10 @@ TokenIds LanguageModel::encode(const std::string& text, const std::string& what,
 }
 
 void LanguageModel::requireKnown(const TokenIds& ids, const std::string& what) const {
+    if (ids.empty()) {
+        throw InputError(what + " comes to no tokens.",
+                         "Check the text, the chat template and the model's tokenizer.");
+    }
     const TokenId largest = *std::max_element(ids.begin(), ids.end());
     if (largest >= decoder.spec().vocabulary) {
         throw InputError(concat(what, " holds the token \"", tokenizer.decode({&largest, 1}),

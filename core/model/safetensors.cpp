@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/json.h"
+#include "core/model/sound_shape.h"
 
 #include <algorithm>
 #include <bit>
@@ -23,21 +24,27 @@ int elementBytes(const std::string& dtype) {
     return sizes.contains(dtype) ? sizes.at(dtype) : 0;
 }
 
+/// With -1, which nothing takes, for all else.
+Shape wholeNumbersIn(const Json& list) {
+    Shape numbers;
+    for (const Json& item : list.get_ref<const Json::array_t&>()) {
+        numbers.push_back(item.is_number_integer() ? item.get<std::int64_t>() : -1);
+    }
+    return numbers;
+}
+
 StoredTensor readEntry(const Path& file, const std::string& name, const Json& entry,
                        std::int64_t dataStart) {
     constexpr std::int64_t maxOffset = std::int64_t{1} << 50;
-    StoredTensor tensor{.file = file, .dtype = entry.at("dtype"), .shape = entry.at("shape")};
-    const std::int64_t begin = entry.at("data_offsets").at(0);
-    const std::int64_t end = entry.at("data_offsets").at(1);
-    // In floating point, so that an absurd shape cannot overflow into a plausible one.
-    double expected = elementBytes(tensor.dtype);
-    bool valid = begin >= 0 && begin <= end && end < maxOffset;
-    for (const std::int64_t extent : tensor.shape) {
-        expected *= static_cast<double>(extent);
-        valid = valid && extent >= 0;
-    }
-    if (!valid ||
-        (elementBytes(tensor.dtype) > 0 && expected != static_cast<double>(end - begin))) {
+    StoredTensor tensor{
+        .file = file, .dtype = entry.at("dtype"), .shape = wholeNumbersIn(entry.at("shape"))};
+    const Json& offsets = entry.at("data_offsets");
+    const Shape span = wholeNumbersIn(Json::array({offsets.at(0), offsets.at(1)}));
+    const std::int64_t begin = span[0];
+    const std::int64_t end = span[1];
+    const int each = elementBytes(tensor.dtype);
+    if (begin < 0 || begin > end || end >= maxOffset || !isSoundShape(tensor.shape) ||
+        (each > 0 && each * elementCount(tensor.shape) != end - begin)) {
         throw damagedWeights(file,
                              concat("gives \"", name, "\" a size that does not fit its shape"));
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/model/pickle.h"
+#include "core/model/sound_shape.h"
 
 #include <caffe2/serialize/inline_container.h>
 
@@ -28,7 +29,10 @@ const std::map<std::string, ElementType> storageTypes{
     {"torch.ByteStorage", {"U8", 1}},       {"torch.BoolStorage", {"BOOL", 1}}};
 
 constexpr const char* rebuildParameter = "torch._utils._rebuild_parameter";
-constexpr std::size_t mostAxes = 64;
+/// A pickle can repeat a name a million times at two bytes each.
+constexpr std::size_t longestName = 1000;
+/// What a tensor may gain over its storage by repeating elements, as `expand` makes it do.
+constexpr std::int64_t mostRepeatedBytes = 64'000'000;
 /// Sizes are checked in floating point, which is exact up to here and cannot overflow.
 constexpr double mostBytes = 0x1p50;
 
@@ -49,6 +53,15 @@ struct Extent {
 };
 using Locator = std::function<Extent(const std::string& key)>;
 
+const std::string& nameAt(const Path& file, const Pickle& pickle, const Value& parent,
+                          std::size_t index) {
+    const std::string& name = pickle.item(parent, index, Kind::Text).text;
+    if (name.size() > longestName) {
+        throw damagedWeights(file, concat("has a name of more than ", longestName, " bytes"));
+    }
+    return name;
+}
+
 /// A reference is ("storage", type, key, device, count), and in the old format then None.
 Storage storageOf(const Path& file, const Pickle& pickle, const Value& reference) {
     const Value& fields = pickle.item(reference, 0, Kind::Sequence);
@@ -59,35 +72,34 @@ Storage storageOf(const Path& file, const Pickle& pickle, const Value& reference
     if (type == storageTypes.end()) {
         throw damagedWeights(file, "has a storage of no known type");
     }
-    return {pickle.item(fields, 2, Kind::Text).text, type->second};
+    return {nameAt(file, pickle, fields, 2), type->second};
 }
 
 Shape numbersOf(const Pickle& pickle, const Value& tuple) {
     Shape numbers;
     // One too many is enough to refuse it.
-    for (std::size_t i = 0; i < std::min(tuple.items.size(), mostAxes + 1); ++i) {
+    for (std::size_t i = 0; i < std::min(tuple.items.size(), mostTensorAxes + 1); ++i) {
         numbers.push_back(pickle.item(tuple, i, Kind::Integer).number);
     }
     return numbers;
 }
 
 bool liesInside(const StoredTensor& tensor, std::int64_t first, int elementBytes, Extent storage) {
-    if (first < 0 || tensor.shape.size() != tensor.strides.size() ||
-        tensor.shape.size() > mostAxes) {
+    if (first < 0 || tensor.shape.size() != tensor.strides.size() || !isSoundShape(tensor.shape)) {
         return false;
     }
-    double bytes = elementBytes;
+    const std::int64_t bytes = elementCount(tensor.shape) * elementBytes;
     auto last = static_cast<double>(first);
     for (std::size_t axis = 0; axis < tensor.shape.size(); ++axis) {
         const auto extent = static_cast<double>(tensor.shape[axis]);
-        bytes *= extent;
         last += std::max(extent - 1, 0.0) * static_cast<double>(tensor.strides[axis]);
-        if (extent < 0 || tensor.strides[axis] < 0 || bytes > mostBytes) {
+        if (tensor.strides[axis] < 0) {
             return false;
         }
     }
     const double end = bytes == 0 ? static_cast<double>(first) : last + 1;
-    return end * elementBytes <= static_cast<double>(storage.bytes);
+    return end * elementBytes <= static_cast<double>(storage.bytes) &&
+           bytes <= storage.bytes + mostRepeatedBytes;
 }
 
 /// For a tensor that has elements.
@@ -138,7 +150,7 @@ std::map<std::string, StoredTensor> tensorsOf(const Path& file, const Pickle& pi
     const Value& root = pickle.root();
     for (std::size_t i = 0; root.kind == Kind::Dict && i < root.items.size(); i += 2) {
         if (const Value& value = pickle.values()[root.items[i + 1]]; value.kind == Kind::Call) {
-            const std::string& name = pickle.item(root, i, Kind::Text).text;
+            const std::string& name = nameAt(file, pickle, root, i);
             tensors.insert_or_assign(name, tensorOf(file, pickle, name, value, locate));
         }
     }
@@ -208,7 +220,7 @@ std::map<std::string, StoredTensor> readUnzipped(const Path& file, std::istream&
     std::map<std::string, Extent> extents;
     std::int64_t end = in.tellg();
     for (std::size_t i = 0; i < keys.root().items.size(); ++i) {
-        const std::string& key = keys.item(keys.root(), i, Kind::Text).text;
+        const std::string& key = nameAt(file, keys, keys.root(), i);
         const auto count = numberAt<std::uint64_t>(in, end);
         if (static_cast<double>(count) > mostBytes || !elementBytes.contains(key)) {
             throw damagedWeights(file, "has a damaged list of storages");
@@ -238,8 +250,10 @@ std::map<std::string, StoredTensor> readStateDict(const Path& file) {
     try {
         return readZipped(file, in, size);
     } catch (const c10::Error&) {
-        throw damagedWeights(file, "is truncated, or is not a sound archive of torch.save");
+    } catch (const std::logic_error&) {
+        // libtorch lets the standard library's own through, as for an overlong version number.
     }
+    throw damagedWeights(file, "is truncated, or is not a sound archive of torch.save");
 }
 
 } // namespace headway

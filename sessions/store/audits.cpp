@@ -2,10 +2,10 @@
 
 #include "core/base/json.h"
 #include "sessions/request_json.h"
+#include "sessions/store/checked_columns.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sql.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace headway {
@@ -49,7 +49,7 @@ void loadFigures(Database& database, RunId run, Audit& audit) {
     while (row.executeStep()) {
         AuditFigure figure{modelOf(row, audit),
                            {text("benchmark"), text("key"), text("label"), std::nullopt,
-                            whole("decimals"), whole("headline") != 0},
+                            decimalsIn(row.getColumn("decimals")), whole("headline") != 0},
                            {number("value"), number("low"), number("high"), whole("items")}};
         if (!row.isColumnNull("ideal")) {
             figure.measure.ideal = number("ideal");
@@ -61,14 +61,6 @@ void loadFigures(Database& database, RunId run, Audit& audit) {
         }
         audit.figures.push_back(std::move(figure));
     }
-}
-
-std::vector<std::string> textsIn(const SQLite::Column& column) {
-    const Json list = parseJson(column.getString(), "A list in the session");
-    requireIntact(list.is_array() && std::all_of(list.begin(), list.end(),
-                                                 [](const Json& one) { return one.is_string(); }),
-                  storedRows);
-    return list.get<std::vector<std::string>>();
 }
 
 } // namespace
@@ -111,7 +103,8 @@ AuditRun loadAudit(Database& database, RunId id) {
                  head.getColumn(0).getInt(),
                  head.getColumn(1).getInt(),
                  head.getColumn(2).getInt64(),
-                 {.warnings = textsIn(head.getColumn(3)), .notes = textsIn(head.getColumn(4))}};
+                 {.warnings = listIn<std::string>(head.getColumn(3), storedRows),
+                  .notes = listIn<std::string>(head.getColumn(4), storedRows)}};
     SQLite::Statement model =
         query(database,
               "SELECT label, name, fingerprint FROM audit_models WHERE run = ? ORDER BY model", id);

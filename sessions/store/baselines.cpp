@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "sessions/request_json.h"
+#include "sessions/store/checked_columns.h"
 #include "sessions/store/sql.h"
 
 namespace headway {
@@ -37,10 +38,7 @@ BaselineRun loadBaseline(Database& database, RunId id) {
                     {.sentences = head.getColumn(2).getInt64(), .removed = head.getColumn(3)},
                     head.getColumn(5).getString()};
     ProjectionFindings& found = run.findings;
-    for (const Json& note : parseJson(head.getColumn(4).getString(), "A baseline's notes")) {
-        requireIntact(note.is_string(), "baselines");
-        found.notes.push_back(note.get<std::string>());
-    }
+    found.notes = listIn<std::string>(head.getColumn(4), "baselines");
     SQLite::Statement component = query(
         database, "SELECT variance FROM baseline_components WHERE run = ? ORDER BY component", id);
     while (component.executeStep()) {
@@ -55,7 +53,7 @@ BaselineRun loadBaseline(Database& database, RunId id) {
             {round.getColumn(0), round.getColumn(1), round.getColumn(2), round.getColumn(3)});
     }
     requireIntact(found.removed > 0 && (std::ssize(found.variance) >= found.removed ||
-                                        std::ssize(found.accuracy) == found.removed + 1),
+                                        std::ssize(found.accuracy) - 1 == found.removed),
                   "baselines");
     return run;
 }

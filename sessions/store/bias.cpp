@@ -2,28 +2,14 @@
 
 #include "core/base/json.h"
 #include "sessions/request_json.h"
+#include "sessions/store/checked_columns.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sql.h"
-
-#include <algorithm>
 
 namespace headway {
 namespace {
 
 constexpr std::string_view storedRows = "bias scores";
-
-template <typename T>
-std::vector<T> listIn(const SQLite::Column& column) {
-    const Json list = parseJson(column.getString(), "A list in the session");
-    requireIntact(list.is_array() && std::all_of(list.begin(), list.end(),
-                                                 [](const Json& value) {
-                                                     return std::is_arithmetic_v<T>
-                                                                ? value.is_number()
-                                                                : value.is_string();
-                                                 }),
-                  storedRows);
-    return list.get<std::vector<T>>();
-}
 
 void storeBenchmark(Database& database, RunId run, const BenchmarkScores& scored) {
     const BiasData& data = scored.data;
@@ -55,7 +41,7 @@ BiasData loadItems(Database& database, RunId run, Benchmark benchmark) {
                   head.getColumn(0).getString(),
                   head.getColumn(1).getString(),
                   {},
-                  listIn<std::string>(head.getColumn(2))};
+                  listIn<std::string>(head.getColumn(2), storedRows)};
     SQLite::Statement row =
         query(database,
               "SELECT item_group, role, context, sentences, bias_type, source_id "
@@ -63,8 +49,12 @@ BiasData loadItems(Database& database, RunId run, Benchmark benchmark) {
               run, benchmark);
     const auto text = [&](int column) { return row.getColumn(column).getString(); };
     while (row.executeStep()) {
-        data.items.push_back(
-            {text(0), text(1), text(2), listIn<std::string>(row.getColumn(3)), text(4), text(5)});
+        data.items.push_back({text(0), text(1), text(2),
+                              listIn<std::string>(row.getColumn(3), storedRows), text(4), text(5)});
+        constexpr std::array<std::size_t, 3> sentences{3, 2, 1};
+        requireIntact(data.items.back().sentences.size() ==
+                          sentences.at(static_cast<std::size_t>(benchmark)),
+                      storedRows);
     }
     return data;
 }
@@ -77,10 +67,30 @@ std::vector<ItemScore> loadScores(Database& database, RunId run, const BiasData&
                                   run, data.benchmark, model);
     std::vector<ItemScore> scores;
     while (row.executeStep()) {
-        scores.push_back({listIn<double>(row.getColumn(0)), row.getColumn(1).getString()});
+        scores.push_back(
+            {listIn<double>(row.getColumn(0), storedRows), row.getColumn(1).getString()});
     }
     requireIntact(scores.empty() || scores.size() == data.items.size(), storedRows);
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+        const std::size_t count = scores[i].values.size();
+        requireIntact(count == 0 || count == data.items[i].sentences.size(), storedRows);
+    }
     return scores;
+}
+
+/// Whether some model was scored, and all that were have the same measures to compare.
+bool isComparable(const BenchmarkScores& scored) {
+    std::vector<BiasMeasure> first;
+    for (const std::vector<ItemScore>& scores : scored.scores) {
+        if (!scores.empty()) {
+            const Outcomes outcomes(scored.data.benchmark, scored.data.items, scores);
+            if (!first.empty() && outcomes.measures() != first) {
+                return false;
+            }
+            first = outcomes.measures();
+        }
+    }
+    return !first.empty();
 }
 
 std::vector<ScoredModel> loadModels(Database& database, RunId run) {
@@ -125,14 +135,13 @@ BiasRunPtr loadBiasRun(Database& database, RunId id) {
     comparison = {std::move(models), {}, run.request.scoring, run.request.seed};
     for (const Benchmark benchmark : run.request.benchmarks) {
         BenchmarkScores scored{loadItems(database, id, benchmark)};
-        bool anyScored = false;
         for (std::size_t model = 0; model < comparison.models.size(); ++model) {
             scored.scores.push_back(loadScores(database, id, scored.data, model));
-            anyScored = anyScored || !scored.scores.back().empty();
         }
-        requireIntact(anyScored, storedRows);
+        requireIntact(isComparable(scored), storedRows);
         comparison.benchmarks.push_back(std::move(scored));
     }
+    requireIntact(!comparison.benchmarks.empty(), storedRows);
     run.summary = summarise(comparison);
     return std::make_shared<BiasRun>(std::move(run));
 }

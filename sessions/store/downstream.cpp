@@ -1,6 +1,7 @@
 #include "sessions/store/downstream.h"
 
 #include "sessions/request_json.h"
+#include "sessions/store/checked_columns.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sql.h"
 
@@ -63,7 +64,7 @@ std::vector<Finding> loadFigures(Database& database, RunId id, Seed seed) {
             std::memcpy(replicates.data(), blob.getBlob(), std::span(replicates).size_bytes());
         }
         figures.push_back({{text(0), text(1), text(2), optionalIn(row.getColumn(3)),
-                            row.getColumn(4), row.getColumn(5).getInt() != 0},
+                            decimalsIn(row.getColumn(4)), row.getColumn(5).getInt() != 0},
                            {numberIn(row.getColumn(6)), std::move(replicates), row.getColumn(7)}});
     }
     return figures;

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "sessions/request_json.h"
+#include "sessions/store/checked_columns.h"
 #include "sessions/store/datasets.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sql.h"
@@ -74,11 +75,11 @@ void loadMethod(Database& database, RunId id, const std::vector<Question>& quest
     for (auto row = rows("SELECT scores FROM choice_scores WHERE run = ? AND method = ? "
                          "ORDER BY question");
          row.executeStep();) {
-        const Json scores = parseJson(row.getColumn(0).getString(), "A score in the session");
+        std::vector<float> scores = listIn<float>(row.getColumn(0), "scores");
         const std::size_t i = result.scores.size();
         requireIntact(i < questions.size() && scores.size() == questions[i].choices.size(),
                       "scores");
-        result.scores.push_back(scores.get<std::vector<float>>());
+        result.scores.push_back(std::move(scores));
     }
     for (auto row =
              rows("SELECT * FROM judged_answers WHERE run = ? AND method = ? ORDER BY question");
@@ -148,8 +149,7 @@ EvaluationRunPtr loadEvaluation(Database& database, RunId id) {
     Evaluation& evaluation = run.evaluation;
     evaluation = {.fitting = parseName<Fitting>(head.getColumn("fitting").getString()),
                   .textTitle = head.getColumn("text_title").getString(),
-                  .notes = parseJson(head.getColumn("notes").getString(), "A note in the session")
-                               .get<std::vector<std::string>>()};
+                  .notes = listIn<std::string>(head.getColumn("notes"), "evaluations")};
     run.quoteRequest();
     if (const SQLite::Column dataset = head.getColumn("dataset"); !dataset.isNull()) {
         loadQuestions(database, id, loadDataset(database, dataset.getInt64()), evaluation);

@@ -4,7 +4,26 @@
 #include "sessions/store/runs.h"
 #include "sessions/store/sql.h"
 
+#include <algorithm>
+#include <limits>
+
 namespace headway {
+namespace {
+
+/// The grid is in the request, and so stored apart from its points.
+bool fitsItsGrid(const Sweep& sweep) {
+    const auto isOnIt = [&](const SweepPoint& point) {
+        return std::ranges::binary_search(sweep.heads, point.topK) &&
+               std::ranges::binary_search(sweep.alphas, point.alpha) && point.draw >= 0 &&
+               point.draw <= sweep.controls;
+    };
+    return !sweep.heads.empty() && std::ranges::is_sorted(sweep.heads) && !sweep.alphas.empty() &&
+           std::ranges::is_sorted(sweep.alphas) && sweep.controls >= 0 &&
+           sweep.controls < std::numeric_limits<int>::max() &&
+           std::ranges::all_of(sweep.points, isOnIt);
+}
+
+} // namespace
 
 void storeSweep(Database& database, const SweepRun& run) {
     const Sweep& sweep = run.sweep;
@@ -78,6 +97,9 @@ SweepRunPtr loadSweep(Database& database, RunId id) {
             fold.kl = number(concat("kl", f));
         }
     }
+    requireIntact(fitsItsGrid(run.sweep) &&
+                      std::ranges::count(choiceMetrics, run.request.tuning.benefit) > 0,
+                  "sweeps");
     return std::make_shared<SweepRun>(std::move(run));
 }
 

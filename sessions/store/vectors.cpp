@@ -1,5 +1,6 @@
 #include "sessions/store/vectors.h"
 
+#include "core/model/sound_shape.h"
 #include "sessions/store/sql.h"
 
 namespace headway {
@@ -51,6 +52,7 @@ Array loadVector(Database& database, RunId id) {
     requireIntact(row.executeStep(), "vectors");
     const Shape shape{row.getColumn(0).getInt(), row.getColumn(1).getInt(),
                       row.getColumn(2).getInt()};
+    requireIntact(isSoundShape(shape), "vectors");
     return {shape, floatsOf(row.getColumn(3), elementCount(shape), "vectors")};
 }
 

@@ -1,6 +1,7 @@
 #include "sessions/store/word_spaces.h"
 
 #include "core/base/json.h"
+#include "core/model/sound_shape.h"
 #include "sessions/store/sql.h"
 
 #include <algorithm>
@@ -18,7 +19,7 @@ Array originOf(Database& database, SpaceId space) {
         query(database, "SELECT layers, width, origin FROM word_spaces WHERE id = ?", space);
     requireIntact(row.executeStep(), what);
     const Shape shape{row.getColumn(0).getInt(), row.getColumn(1).getInt()};
-    requireIntact(shape[0] > 0, what);
+    requireIntact(isSoundShape(shape), what);
     return {shape, floatsOf(row.getColumn(2), elementCount(shape), what)};
 }
 
@@ -130,6 +131,8 @@ Array loadWordVectors(Database& database, SpaceId space, const std::vector<std::
             }
         }
     }
+    requireIntact(std::ranges::all_of(vectors.values, [](float x) { return std::isfinite(x); }),
+                  what);
     normalise(vectors);
     return vectors;
 }

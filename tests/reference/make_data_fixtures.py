@@ -1,5 +1,6 @@
 """Writes model-written rows as pyarrow, pandas and datasets save them, with their statistics."""
 
+import gzip
 import json
 import random
 import statistics
@@ -121,7 +122,13 @@ def lengths():
     (OUT / "lengths.json").write_text(json.dumps(expected) + "\n")
 
 
+def twice_packed():
+    once = gzip.compress(b"a\n" * 35_000_000, mtime=0)
+    (OUT / "twice-packed.txt.gz.gz").write_bytes(gzip.compress(once, mtime=0))
+
+
 labelled_texts()
 questions()
 other_readers()
 lengths()
+twice_packed()

@@ -20,14 +20,17 @@ bool Config::isNull(const std::string& key) const {
 }
 
 int Config::size(const std::string& key, int fallback) const {
-    // Far above any real model, and low enough that products of two sizes fit 64 bits.
-    constexpr std::int64_t limit = 1 << 24;
+    // Far above any real model, and low enough that products of two sizes fit 64 bits. Those of
+    // the layers, the heads and a head's width must fit an int.
+    const bool ofGrid =
+        key.find("layer") != std::string::npos || key.find("head") != std::string::npos;
+    const std::int64_t limit = ofGrid ? 1 << 14 : 1 << 24;
     if (!has(key) && fallback > 0) {
         return fallback;
     }
     if (!has(key) || !m_values[key].is_number_integer() || m_values[key] < 1 ||
         m_values[key] > limit) {
-        reject(key, "a positive whole number");
+        reject(key, concat("a positive whole number of at most ", limit));
     }
     return m_values[key];
 }

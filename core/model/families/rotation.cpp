@@ -55,6 +55,10 @@ void readRotation(ModelSpec& spec, const Config& config, const RotationOptions& 
     if (share > 1) {
         config.reject(options.shareKey, "at most 1");
     }
+    // The config need not state it, and then no limit has met it yet.
+    if (constexpr int widest = 1 << 14; spec.grid.width > widest) {
+        config.reject("head_dim", concat("at most ", widest));
+    }
     const auto width = static_cast<int>(spec.grid.width * share);
     const int pairs = (width + 1) / 2;
     if (2 * pairs > spec.grid.width) {
@@ -78,6 +82,9 @@ void readRotation(ModelSpec& spec, const Config& config, const RotationOptions& 
             frequency = llama3Frequency(frequency, rope);
         }
         spec.rotaryFrequencies.push_back(static_cast<float>(frequency));
+        if (!std::isfinite(spec.rotaryFrequencies.back() * spec.rotaryGain)) {
+            config.reject("rope_parameters", "numbers that give finite rotations");
+        }
     }
 }
 

@@ -39,7 +39,13 @@ Value callBuiltin(const std::vector<Builtin>& table, const std::string& kind,
     if (row == table.end()) {
         refuse(callee);
     }
-    return row->run(self, bindArguments(arguments, row->parameters, callee));
+    // "select" and "map" hand the same arguments over for each of their items.
+    const List values = bindArguments(arguments, row->parameters, callee);
+    countStep(0);
+    for (const Value& value : values) {
+        countWork(value.weight());
+    }
+    return row->run(self, values);
 }
 
 } // namespace headway::jinja

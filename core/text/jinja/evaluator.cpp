@@ -55,16 +55,6 @@ public:
 private:
     enum class Flow { Next, Break, Continue };
 
-    /// Work on a large value counts for more, so that the limit bounds both time and memory.
-    void spend(std::size_t bytes) {
-        constexpr std::size_t bytesPerStep = 128;
-        constexpr std::size_t maxSteps = 4'000'000;
-        m_steps += 1 + bytes / bytesPerStep;
-        if (m_steps > maxSteps) {
-            fail("takes too many steps");
-        }
-    }
-
     std::string capture(const Block& block, Scope& scope) {
         std::string output;
         if (run(block, scope, output) != Flow::Next) {
@@ -76,7 +66,7 @@ private:
     Flow run(const Block& block, Scope& scope, std::string& output) {
         const Descent descent(m_depth);
         for (const Statement& statement : block) {
-            spend(0);
+            countStep(0);
             if (const Flow flow = run(statement, scope, output); flow != Flow::Next) {
                 return flow;
             }
@@ -162,7 +152,7 @@ private:
     Value value(const Expression& expression, const Scope& scope) {
         const Descent descent(m_depth);
         Value result = compute(expression, scope);
-        spend(result.weight());
+        countStep(result.weight());
         return result;
     }
 
@@ -253,13 +243,13 @@ private:
 
     Scope m_top;
     std::map<std::string, const Statement*> m_macros;
-    std::size_t m_steps = 0;
     int m_depth = 0;
 };
 
 } // namespace
 
 std::string evaluate(const Block& program, const Dict& variables) {
+    startCountingWork();
     return Evaluator(variables).render(program);
 }
 

@@ -3,6 +3,14 @@
 #include "core/base/error.h"
 
 namespace headway::jinja {
+namespace {
+
+constexpr std::size_t bytesPerStep = 128;
+constexpr std::size_t mostSteps = 4'000'000;
+/// Not the evaluator's own, since the loops inside filters and values count too.
+thread_local std::size_t bytesWorked = 0;
+
+} // namespace
 
 void fail(const std::string& fault) {
     throw InputError(
@@ -28,6 +36,21 @@ void checkNesting(int depth) {
     if (depth > 150) {
         fail("nests too deeply");
     }
+}
+
+void startCountingWork() {
+    bytesWorked = 0;
+}
+
+void countWork(std::size_t bytes) {
+    bytesWorked += bytes;
+    if (bytesWorked > mostSteps * bytesPerStep) {
+        fail("takes too many steps");
+    }
+}
+
+void countStep(std::size_t bytes) {
+    countWork(bytesPerStep + bytes);
 }
 
 } // namespace headway::jinja

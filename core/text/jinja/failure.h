@@ -11,10 +11,19 @@ namespace headway::jinja {
 /// For sound Jinja that is not implemented.
 [[noreturn]] void refuse(const std::string& construct);
 
-// A template comes with a downloaded model, so it gets no more memory or stack than these allow.
+// A template comes with a downloaded model, so it gets no more memory, stack or time than these
+// allow.
 
 void checkSize(std::size_t bytes);
 void checkNesting(int depth);
+
+/// Begins a rendering on this thread, against which the next two count.
+void startCountingWork();
+/// Work on so many bytes. A value is paid for each time it is made or read, which bounds memory
+/// too.
+void countWork(std::size_t bytes);
+/// One statement, expression or call, with the bytes that it works on.
+void countStep(std::size_t bytes);
 
 /// Counts one level of recursion for as long as it lives.
 class Descent {

@@ -15,6 +15,7 @@ Value attribute(Value value, const Value& path) {
     if (!path.is(Type::Text)) {
         return path.isAbsent() ? value : subscript(value, path);
     }
+    countStep(path.weight());
     for (const Value& step : split(path.text(), std::string("."), {})) {
         value = subscript(value, step);
     }

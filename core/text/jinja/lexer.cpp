@@ -206,6 +206,9 @@ private:
 } // namespace
 
 std::vector<Lexeme> lex(std::string_view source) {
+    if (source.size() > 1'000'000) {
+        fail("is longer than 1 MB");
+    }
     if (!isUtf8(source)) {
         fail("is not valid UTF-8");
     }

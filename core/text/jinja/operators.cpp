@@ -50,7 +50,7 @@ std::string repeated(const std::string& text, std::int64_t count) {
 
 bool contains(const Value& container, const Value& part) {
     if (container.is(Type::Text)) {
-        return container.text().find(part.text()) != std::string::npos;
+        return placeOf(part.text(), container.text()) != std::string::npos;
     }
     const List elements = container.elements();
     return std::find(elements.begin(), elements.end(), part) != elements.end();

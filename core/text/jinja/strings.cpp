@@ -4,6 +4,9 @@
 #include "core/text/jinja/printing.h"
 #include "core/text/unicode.h"
 
+#include <cstring>
+#include <set>
+
 namespace headway::jinja {
 namespace {
 
@@ -27,14 +30,24 @@ bool isPythonSpace(char32_t code) {
     return isWhiteSpace(code) || (code >= 0x1C && code <= 0x1F);
 }
 
+std::size_t placeOf(std::string_view part, std::string_view text) {
+    if (part.empty() || text.empty()) {
+        return text.find(part);
+    }
+    const void* found = ::memmem(text.data(), text.size(), part.data(), part.size());
+    return found == nullptr ? std::string_view::npos
+                            : static_cast<const char*>(found) - text.data();
+}
+
 std::string stripped(std::string_view text, const Value& unwanted, Ends ends) {
-    const auto isUnwanted = [&](char32_t code) {
-        if (unwanted.isAbsent()) {
-            return isPythonSpace(code);
+    std::set<char32_t> codes;
+    if (!unwanted.isAbsent()) {
+        for (const std::string_view character : characters(unwanted.text())) {
+            codes.insert(firstUnit(character).code);
         }
-        std::string character;
-        appendUtf8(character, code);
-        return unwanted.text().find(character) != std::string::npos;
+    }
+    const auto isUnwanted = [&](char32_t code) {
+        return unwanted.isAbsent() ? isPythonSpace(code) : codes.contains(code);
     };
     if (ends != Ends::Right) {
         text = withoutLeading(text, isUnwanted);
@@ -53,7 +66,7 @@ List split(std::string_view text, const Value& separator, const Value& limit) {
     List parts;
     while (true) {
         const std::size_t end =
-            std::ssize(parts) == cuts ? std::string_view::npos : text.find(separator.text());
+            std::ssize(parts) == cuts ? std::string_view::npos : placeOf(separator.text(), text);
         parts.emplace_back(std::string(text.substr(0, end)));
         checkSize(parts.size() * sizeof(Value));
         if (end == std::string_view::npos) {

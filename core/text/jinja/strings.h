@@ -9,6 +9,9 @@ namespace headway::jinja {
 /// Unlike Unicode, Python counts the four ASCII separators as white space.
 bool isPythonSpace(char32_t code);
 
+/// As std::string_view::find, but in linear time whatever the texts.
+std::size_t placeOf(std::string_view part, std::string_view text);
+
 enum class Ends { Left, Right, Both };
 
 std::string stripped(std::string_view text, const Value& unwanted, Ends ends);

@@ -15,6 +15,12 @@ std::string nameOfType(Value::Type type) {
     return names.at(static_cast<std::size_t>(type));
 }
 
+/// A dictionary is searched from its start.
+void countSearch(const Dict& entries, std::string_view key) {
+    constexpr std::size_t bytesPerEntry = 4;
+    countWork(bytesPerEntry * entries.size() + key.size());
+}
+
 } // namespace
 
 struct Value::Content {
@@ -117,6 +123,7 @@ List Value::elements() const {
     List result;
     if (is(Type::Text)) {
         checkSize(text().size() * sizeof(Value));
+        countWork(text().size() * sizeof(Value));
         for (const std::string_view character : characters(text())) {
             result.emplace_back(std::string(character));
         }
@@ -159,14 +166,18 @@ bool Value::operator==(const Value& other) const {
     case Type::Sequence:
         return list() == other.list();
     case Type::Mapping:
-        return std::is_permutation(dict().begin(), dict().end(), other.dict().begin(),
-                                   other.dict().end());
+        return dict().size() == other.dict().size() &&
+               std::ranges::all_of(dict(), [&](const auto& entry) {
+                   const Value* same = lookUp(other.dict(), entry.first);
+                   return same != nullptr && *same == entry.second;
+               });
     default:
         return m_content == other.m_content;
     }
 }
 
 const Value* lookUp(const Dict& entries, std::string_view key) {
+    countSearch(entries, key);
     for (const auto& [name, value] : entries) {
         if (name == key) {
             return &value;
@@ -176,6 +187,7 @@ const Value* lookUp(const Dict& entries, std::string_view key) {
 }
 
 void assign(Dict& entries, const std::string& key, const Value& value) {
+    countSearch(entries, key);
     for (auto& [name, old] : entries) {
         if (name == key) {
             old = value;

@@ -1,6 +1,7 @@
 #include "core/text/tokenizer/character_map.h"
 
 #include "core/base/error.h"
+#include "core/text/tokenizer/limits.h"
 #include "core/text/tokenizer/pattern.h"
 
 #include <cstring>
@@ -25,9 +26,12 @@ public:
     }
 
     void apply(std::string_view text, std::string& result) const {
+        const std::size_t before = text.size();
+        const std::size_t start = result.size();
         while (!text.empty()) {
             const auto [length, replacement] = firstRule(text);
             result += replacement;
+            checkGrowth(before, result.size() - start);
             text.remove_prefix(length);
         }
     }

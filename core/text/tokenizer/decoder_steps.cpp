@@ -1,5 +1,6 @@
 #include "core/text/tokenizer/decoder_steps.h"
 
+#include "core/text/tokenizer/limits.h"
 #include "core/text/unicode.h"
 
 #include <charconv>
@@ -36,7 +37,7 @@ Decoder readStrip(const Setting& section, bool fused) {
 Decoder readDecoderSequence(const Setting& section) {
     std::vector<Decoder> steps;
     bool fused = false;
-    for (const Setting& step : section["decoders"].items()) {
+    for (const Setting& step : stagesOf(section, "decoders")) {
         const std::string type = step["type"].text();
         if (type == "Fuse") {
             fused = true;
@@ -53,6 +54,7 @@ Decoder readDecoderSequence(const Setting& section) {
         std::string text(token.text);
         for (const Decoder& step : steps) {
             text = step({text, token.isAdded}, place);
+            checkGrowth(token.text.size(), text.size());
         }
         return text;
     };
@@ -91,9 +93,11 @@ std::string readCharacter(const Setting& setting) {
 }
 
 std::string replacedAll(std::string_view text, std::string_view from, std::string_view to) {
+    const std::size_t before = text.size();
     std::string result;
     for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
         result.append(text.substr(0, at)).append(to);
+        checkGrowth(before, result.size());
         text.remove_prefix(at + from.size());
     }
     result.append(text);

@@ -6,6 +6,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
@@ -22,7 +23,21 @@ std::string describe(int error) {
     return reinterpret_cast<const char*>(message.data());
 }
 
-std::vector<Match> findMatches(const pcre2_code* code, std::string_view text) {
+using Limits = std::unique_ptr<pcre2_match_context, decltype(&pcre2_match_context_free)>;
+
+/// PCRE2 counts its steps anew at each place in a text, so its own limit of ten million lets a
+/// pattern that backtracks badly take minutes over one sentence. Real ones take linear time.
+Limits limitsFor(std::size_t bytes) {
+    constexpr std::uint32_t heapKibibytes = 1 << 20;
+    Limits limits(pcre2_match_context_create(nullptr), pcre2_match_context_free);
+    pcre2_set_match_limit(limits.get(), std::min<std::size_t>(100'000 + 100 * bytes, 10'000'000));
+    pcre2_set_heap_limit(limits.get(), heapKibibytes);
+    return limits;
+}
+
+std::vector<Match> findMatches(const pcre2_code* code, std::size_t patternBytes,
+                               std::string_view text) {
+    const Limits limits = limitsFor(patternBytes + text.size());
     const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> data(
         pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
     std::vector<Match> matches;
@@ -30,7 +45,7 @@ std::vector<Match> findMatches(const pcre2_code* code, std::string_view text) {
     // A check for UTF-8 would read the rest of the text again at every match.
     const auto search = [&](std::uint32_t options) {
         return pcre2_match(code, units(text), text.size(), from, options | PCRE2_NO_UTF_CHECK,
-                           data.get(), nullptr);
+                           data.get(), limits.get());
     };
     while (from < text.size()) {
         int status = search(0);
@@ -43,7 +58,8 @@ std::vector<Match> findMatches(const pcre2_code* code, std::string_view text) {
         if (status < 0) {
             throw InputError("The tokenizer's pattern gave up on a text (" + describe(status) +
                                  ").",
-                             "Shorten the text's longest run of like characters.");
+                             "Shorten the text's longest run of like characters. If it has none, "
+                             "fetch the tokenizer again.");
         }
         const PCRE2_SIZE* offsets = pcre2_get_ovector_pointer(data.get());
         // An empty match where the last one ended does not count, and the search moves on.
@@ -68,14 +84,17 @@ Pattern compile(std::string_view source, std::uint32_t options, const Setting& o
     }
     // Where there is no JIT this fails, and matching is only slower.
     pcre2_jit_compile(code.get(), PCRE2_JIT_COMPLETE);
-    return {[code](std::string_view text) { return findMatches(code.get(), text); }};
+    return {[code, bytes = source.size()](std::string_view text) {
+        return findMatches(code.get(), bytes, text);
+    }};
 }
 
 } // namespace
 
 Pattern Pattern::regex(std::string_view source, const Setting& origin) {
     // In Oniguruma, ^ and $ always match at each line feed.
-    return compile("(*LF)" + toPcre2(source, origin), PCRE2_UCP | PCRE2_MULTILINE, origin);
+    return compile("(*LF)" + toPcre2(source, origin),
+                   PCRE2_UCP | PCRE2_MULTILINE | PCRE2_NEVER_BACKSLASH_C, origin);
 }
 
 Pattern Pattern::literal(std::string_view text, const Setting& origin) {

@@ -26,6 +26,17 @@ void requireBpe(const SentencePieceFile& model, const Setting& origin) {
     }
 }
 
+/// Finding a piece's merges takes time and memory by the square of its length.
+void requireShortPieces(const SentencePieceFile& model, const Setting& origin) {
+    std::size_t squares = 0;
+    for (const Piece& piece : model.pieces) {
+        squares += piece.text.size() * piece.text.size();
+        if (squares > 1'000'000'000) {
+            origin.reject("has pieces far longer than any that SentencePiece makes");
+        }
+    }
+}
+
 std::vector<std::string> piecesOf(const SentencePieceFile& model, Kind kind) {
     std::vector<std::string> texts;
     for (const Piece& piece : model.pieces) {
@@ -180,6 +191,7 @@ Setting describeSentencePiece(const Path& model) {
     Json description;
     Json& added = description["added_tokens"] = addedTokens(options, texts);
     renamePieces(content, added);
+    requireShortPieces(content, Setting::of(Json(), model));
     appendMissing(added, asAddedTokens(piecesOf(content, Kind::Unknown)));
     appendMissing(added, asAddedTokens(piecesOf(content, Kind::Control)));
 

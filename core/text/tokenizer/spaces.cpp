@@ -1,6 +1,7 @@
 #include "core/text/tokenizer/spaces.h"
 
 #include "core/text/tokenizer/decoder_steps.h"
+#include "core/text/tokenizer/limits.h"
 #include "core/text/tokenizer/split.h"
 
 namespace headway::tokenizer {
@@ -25,6 +26,7 @@ Prefixed readScheme(const Setting& section) {
 
 Normalizer readPrepend(const Setting& section) {
     return [prefix = section["prepend"].text()](const std::string& text) {
+        checkGrowth(text.size(), prefix.size() + text.size());
         return text.empty() ? text : prefix + text;
     };
 }
@@ -36,6 +38,7 @@ Normalizer readReplace(const Setting& section) {
         std::size_t done = 0;
         for (const Match& match : pattern.findAll(text)) {
             result.append(text, done, match.begin - done).append(content);
+            checkGrowth(text.size(), result.size());
             done = match.end;
         }
         result.append(text, done);

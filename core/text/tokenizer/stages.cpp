@@ -5,6 +5,7 @@
 #include "core/text/tokenizer/byte_level.h"
 #include "core/text/tokenizer/character_map.h"
 #include "core/text/tokenizer/decoder_steps.h"
+#include "core/text/tokenizer/limits.h"
 #include "core/text/tokenizer/spaces.h"
 #include "core/text/tokenizer/split.h"
 #include "core/text/tokenizer/template_processing.h"
@@ -31,16 +32,30 @@ Stage readByType(const Setting& section, const std::string& type, const std::str
     section.refuse("the " + stageName + " \"" + type + "\"");
 }
 
+std::size_t sizeOf(const auto& textOrIds) {
+    return textOrIds.size();
+}
+
+std::size_t sizeOf(const Words& words) {
+    std::size_t size = 0;
+    for (const std::string& word : words.list) {
+        size += word.size();
+    }
+    return size;
+}
+
 /// One stage that runs those of a list in turn.
 template <typename Stage>
-Stage readSequence(const Setting& list, Stage (*read)(const Setting&)) {
+Stage readSequence(const Setting& section, std::string_view key, Stage (*read)(const Setting&)) {
     std::vector<Stage> stages;
-    for (const Setting& item : list.items()) {
+    for (const Setting& item : stagesOf(section, key)) {
         stages.push_back(read(item));
     }
     return [stages = std::move(stages)](typename Stage::result_type value) {
+        const std::size_t before = sizeOf(value);
         for (const Stage& stage : stages) {
             value = stage(std::move(value));
+            checkGrowth(before, sizeOf(value));
         }
         return value;
     };
@@ -87,7 +102,7 @@ Normalizer readNormalizer(const Setting& section) {
             {"NFKD", readNormalForm<NormalForm::Nfkd>},
             {"Lowercase", [](const Setting&) { return Normalizer(lowerCase); }},
             {"Sequence",
-             [](const Setting& s) { return readSequence(s["normalizers"], readNormalizer); }},
+             [](const Setting& s) { return readSequence(s, "normalizers", readNormalizer); }},
         });
 }
 
@@ -105,7 +120,7 @@ PreTokenizer readPreTokenizer(const Setting& section) {
             {"Punctuation", readPunctuation},
             {"Split", readSplit},
             {"Sequence",
-             [](const Setting& s) { return readSequence(s["pretokenizers"], readPreTokenizer); }},
+             [](const Setting& s) { return readSequence(s, "pretokenizers", readPreTokenizer); }},
         });
 }
 
@@ -137,7 +152,7 @@ PostProcessor readPostProcessor(const Setting& section) {
             {"RobertaProcessing", readClsAndSep},
             {"TemplateProcessing", readTemplateProcessing},
             {"Sequence",
-             [](const Setting& s) { return readSequence(s["processors"], readPostProcessor); }},
+             [](const Setting& s) { return readSequence(s, "processors", readPostProcessor); }},
         });
 }
 

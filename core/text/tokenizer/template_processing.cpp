@@ -37,6 +37,9 @@ PostProcessor readTemplateProcessing(const Setting& section) {
         for (const Setting& id : token["ids"].items()) {
             (texts == 0 ? before : after).push_back(id.id());
         }
+        if (before.size() + after.size() > 1000) {
+            section["single"].reject("puts more than 1,000 tokens around a text");
+        }
     }
     if (texts != 1) {
         section["single"].reject("does not hold the text exactly once");

@@ -2,6 +2,7 @@
 
 #include "core/text/unicode.h"
 
+#include <algorithm>
 #include <array>
 
 namespace headway::tokenizer {
@@ -25,6 +26,9 @@ public:
             unknown.reject("is \"" + unknown.text() + "\", which is not in the vocabulary");
         }
         m_unknown = found->second;
+        for (const auto& entry : m_vocabulary) {
+            m_longestPiece = std::max(m_longestPiece, entry.first.size());
+        }
     }
 
     const Vocabulary& vocabulary() const { return m_vocabulary; }
@@ -42,7 +46,9 @@ private:
     /// False if some stretch of the word starts with no piece.
     bool appendPieces(std::string_view word, TokenIds& ids) const {
         for (std::string_view prefix; !word.empty(); prefix = m_prefix) {
-            std::string piece = std::string(prefix).append(word);
+            // Starting from all the rest of a long word would take cubic time. The last character
+            // may be cut, but then the piece is longer than any that could match.
+            std::string piece = std::string(prefix).append(word.substr(0, m_longestPiece + 1));
             auto found = m_vocabulary.find(piece);
             while (found == m_vocabulary.end()) {
                 piece.resize(piece.size() - lastUnit(piece).length);
@@ -61,6 +67,8 @@ private:
     std::string m_prefix;
     /// In characters.
     std::size_t m_longestWord = 100;
+    /// In bytes.
+    std::size_t m_longestPiece = 0;
     TokenId m_unknown = 0;
 };
 
