@@ -22,25 +22,37 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 # The attention's output projection, whose input is the heads' outputs side by side.
 PROJECTION = re.compile(r"(^|\.)\d+\.(attn\.c_proj|self_attn\.o_proj|attention\.dense)$")
+# A whole block, whose output is the residual stream.
+BLOCK = re.compile(r"(^|\.)(h|layers)\.\d+$")
 
 
 def steer(model: Any, file: str, scale: float = 1.0) -> list[Any]:
-    """Adds `scale` times the file's shift to the model's heads, and returns the hooks."""
-    shift = load_file(file)["shift"].float() * scale  # [layers, heads, head width]
-    projections = [module for name, module in model.named_modules() if PROJECTION.search(name)]
+    """Adds `scale` times the file's shift to the model, and returns the hooks."""
+    # [layers, heads, head width], or [layers, hidden size] in the residual stream
+    shift = load_file(file)["shift"].float() * scale
+    residual = shift.ndim == 2
+    pattern = BLOCK if residual else PROJECTION
+    modules = [module for name, module in model.named_modules() if pattern.search(name)]
     config = model.config
     heads = config.num_attention_heads
     width = getattr(config, "head_dim", None) or config.hidden_size // heads
-    needed = [len(projections), heads, width]
+    needed = [len(modules), config.hidden_size] if residual else [len(modules), heads, width]
     if list(shift.shape) != needed:
         raise ValueError(f"{file} has the shape {list(shift.shape)}; this model needs {needed}.")
 
-    def add(row: Any, _module: Any, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+    def add_to_input(row: Any, _module: Any, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
         return (inputs[0] + row.to(inputs[0]), *inputs[1:])
 
+    def add_to_output(row: Any, _module: Any, _inputs: Any, output: Any) -> Any:
+        if isinstance(output, tuple):
+            return (output[0] + row.to(output[0]), *output[1:])
+        return output + row.to(output)
+
     return [
-        module.register_forward_pre_hook(partial(add, shift[layer].flatten()))
-        for layer, module in enumerate(projections)
+        module.register_forward_hook(partial(add_to_output, shift[layer]))
+        if residual
+        else module.register_forward_pre_hook(partial(add_to_input, shift[layer].flatten()))
+        for layer, module in enumerate(modules)
     ]
 
 

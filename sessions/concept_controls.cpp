@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/data/messages.h"
+#include "core/model/site_grid.h"
 #include "sessions/store/generations.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/views.h"
@@ -26,6 +27,14 @@ AddedConcept shownSetting(const Steering& steering, RunId shown) {
     const AddedConcept* entry = entryOf(steering, shown);
     const bool off = entry != nullptr && !entry->enabled && steering.alpha == 0;
     return {shown, !off, off ? entry->alpha : steering.alpha, steering.topK, steering.direction};
+}
+
+/// Shifts at two sites cannot be summed, so only the shown run's site is steered.
+void switchOffOtherSite(Steering& steering, const std::vector<ConceptRecord>& all, Site site) {
+    for (AddedConcept& added : steering.added) {
+        const auto record = std::ranges::find(all, added.run, &ConceptRecord::run);
+        added.enabled = added.enabled && record != all.end() && record->site == site;
+    }
 }
 
 std::string viewOfConcept(RunId run) {
@@ -70,7 +79,7 @@ std::vector<ConceptRecord> conceptsToList(const std::vector<ConceptRecord>& all,
     for (const ConceptRecord& record : all) {
         const auto replaces = [&](const ConceptRecord& other) {
             return other.run > record.run && other.name == record.name &&
-                   other.modelFingerprint == record.modelFingerprint;
+                   other.site == record.site && other.modelFingerprint == record.modelFingerprint;
         };
         if (record.modelFingerprint == shown.modelFingerprint &&
             (record.run == shown.id || entryOf(steering, record.run) != nullptr ||
@@ -87,8 +96,12 @@ void handOverControls(Steering& steering, const ProbeRun* last, const ProbeRun& 
         steering.alpha = left.alpha;
         left.enabled = false;
         dropEntry(steering, last->id);
-        if (last->conceptName() != run.conceptName()) {
+        const bool sameSite = last->result.site == run.result.site;
+        if (last->conceptName() != run.conceptName() || !sameSite) {
             setConcept(steering, left, run.id);
+        }
+        for (AddedConcept& added : steering.added) {
+            added.enabled = added.enabled && sameSite;
         }
     }
     if (last == nullptr || last->modelFingerprint != run.modelFingerprint) {
@@ -108,6 +121,7 @@ Snapshot withSettledConcepts(Workbench& workbench, Snapshot snapshot) {
         const auto record = std::ranges::find(all, added.run, &ConceptRecord::run);
         return record == all.end() || record->modelFingerprint != snapshot.probes->modelFingerprint;
     });
+    switchOffOtherSite(steering, all, snapshot.probes->result.site);
     if (const AddedConcept* own = entryOf(steering, shown)) {
         const AddedConcept setting = own->enabled ? *own : shownSetting(steering, shown);
         setConcept(steering, setting, shown);
@@ -118,8 +132,10 @@ Snapshot withSettledConcepts(Workbench& workbench, Snapshot snapshot) {
 Snapshot snapshotOfConcept(Workbench& workbench, const ViewState& view, RunId id) {
     const RunId last = view.probeRun.value();
     const AddedConcept left = shownSetting(view.steering, last);
-    const AddedConcept next =
-        conceptSetting(view.steering, loadConcept(workbench.database(), id), last);
+    const ConceptRecord record = loadConcept(workbench.database(), id);
+    AddedConcept next = conceptSetting(view.steering, record, last);
+    // It takes the place of those that its site switches off.
+    next.enabled = next.enabled || record.site != loadConcept(workbench.database(), last).site;
     storeViewState(workbench.session(), viewOfConcept(last), view.steering);
     const Steering byHand =
         loadViewState<Steering>(workbench.database(), viewOfConcept(id)).value_or(Steering());
@@ -141,6 +157,7 @@ Snapshot snapshotOfConcept(Workbench& workbench, const ViewState& view, RunId id
 
     setConcept(result.steering, left, id);
     setConcept(result.steering, next, id);
+    switchOffOtherSite(result.steering, listConcepts(workbench.database()), record.site);
     result.steering.picked = byHand.picked;
     result.steering.adjusted = byHand.adjusted;
     return snapshot;
@@ -149,7 +166,8 @@ Snapshot snapshotOfConcept(Workbench& workbench, const ViewState& view, RunId id
 RunId probeRunFor(Database& database, const ConceptRecord& vector, std::optional<RunId> shown) {
     std::optional<RunId> latest;
     for (const ConceptRecord& record : listConcepts(database)) {
-        if (!record.isVector && record.modelFingerprint == vector.modelFingerprint) {
+        if (!record.isVector && record.modelFingerprint == vector.modelFingerprint &&
+            record.site == vector.site) {
             if (record.run == shown) {
                 return record.run;
             }
@@ -158,8 +176,9 @@ RunId probeRunFor(Database& database, const ConceptRecord& vector, std::optional
     }
     if (!latest) {
         throw InputError(concat("The vector ", excerpt(vector.name), " belongs to ", vector.model,
-                                ", which this session has not probed."),
-                         "Probe that model, and the vector appears among its concepts.");
+                                ", which this session has not probed in ", placeOf(vector.site),
+                                "."),
+                         "Probe that model there, and the vector appears among its concepts.");
     }
     return *latest;
 }

@@ -5,6 +5,7 @@
 #include "core/base/names.h"
 #include "core/data/messages.h"
 #include "core/model/language_model.h"
+#include "core/model/site_grid.h"
 #include "core/steer/added_concepts.h"
 #include "sessions/probing.h"
 #include "sessions/store/probes.h"
@@ -14,6 +15,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <map>
 
 namespace headway {
 namespace {
@@ -81,11 +83,32 @@ void addTo(Array& sum, const Array& shift, const std::string& name) {
 
 } // namespace
 
+Site steeredSite(Database& database, const ProbeRun* run, const Steering& steering) {
+    std::map<Site, std::string> steered;
+    const auto note = [&](Site site, const std::string& name, RunId id) {
+        steered.try_emplace(site, concat(excerpt(name), " (run ", id, ") steers ", placeOf(site)));
+    };
+    if (run != nullptr) {
+        note(run->result.site, run->conceptName(), run->id);
+    }
+    for (const AddedConcept& added : activeConcepts(steering)) {
+        const ConceptRecord record = loadConcept(database, added.run);
+        note(record.site, record.name, record.run);
+    }
+    if (steered.size() > 1) {
+        throw InputError(concat("The concept ", steered[Site::Heads], ", and ",
+                                steered[Site::Residual], ". The two cannot be summed."),
+                         "Leave one out, or probe it again with the other's --site.");
+    }
+    return steered.empty() ? Site::Heads : steered.begin()->first;
+}
+
 Array wholeShift(Workbench& workbench, const ProbeRun* run, const ModelChoice& model,
                  const Steering& steering, std::uint64_t seed, const Progress& progress) {
     if (run == nullptr && steering.added.empty()) {
         return {};
     }
+    const Site site = steeredSite(workbench.database(), run, steering);
     std::string fingerprint;
     HeadGrid grid;
     if (run != nullptr) {
@@ -96,7 +119,7 @@ Array wholeShift(Workbench& workbench, const ProbeRun* run, const ModelChoice& m
     } else {
         const auto loaded = workbench.model(model, progress);
         fingerprint = loaded->fingerprint;
-        grid = loaded->grid();
+        grid = gridAt(site, loaded->decoder.spec());
     }
 
     // A wrong concept shows before any σ is measured.
@@ -116,7 +139,7 @@ Array wholeShift(Workbench& workbench, const ProbeRun* run, const ModelChoice& m
     }
 
     Array sum = run == nullptr
-                    ? Array::zeros({grid.layers, grid.heads, grid.width})
+                    ? Array::zeros(shiftShapeAt(site, grid))
                     : steeringShift(steering, run->result,
                                     steeringDirections(workbench, *run, model, steering.direction,
                                                        seed, progress));
@@ -139,7 +162,7 @@ std::string describeWhole(Database& database, const ProbeRun* run, const Steerin
         std::string& part =
             parts.emplace_back(concat(record.name, record.isVector ? " ×" : " α ", added.alpha));
         if (!record.isVector && added.topK) {
-            part += ", " + counted(*added.topK, "head");
+            part += ", " + counted(*added.topK, nounOf(record.site));
         }
         if (!record.isVector && added.direction != DirectionKind::MassMean) {
             part += ", " + nameOf(added.direction);

@@ -6,6 +6,7 @@
 #include "core/eval/baselines.h"
 #include "core/hub/model_files.h"
 #include "core/steer/added_concepts.h"
+#include "sessions/concepts.h"
 #include "sessions/judging.h"
 #include "sessions/measuring.h"
 #include "sessions/method_runs.h"
@@ -26,8 +27,14 @@ RunKind kindOf(EvaluationTask task) {
     return kinds.at(static_cast<std::size_t>(task));
 }
 
+/// These test how ITI chooses among the heads.
+bool needsHeads(Method method) {
+    return method == Method::RandomHeads || method == Method::AllHeads ||
+           method == Method::PointWise;
+}
+
 /// The baseline first, and the others in the table's order.
-std::vector<Method> methodsOf(const EvaluationRequest& request) {
+std::vector<Method> methodsOf(const EvaluationRequest& request, Site site) {
     const bool drift = request.task == EvaluationTask::Drift;
     const bool hasConcept = request.setup.probeRun || !activeConcepts(request.steering).empty();
     const bool steers = hasConcept && (request.steering.enabled || request.sweepRun);
@@ -35,13 +42,19 @@ std::vector<Method> methodsOf(const EvaluationRequest& request) {
         if (method == Method::Baseline || !request.methods.empty()) {
             return method == Method::Baseline || std::ranges::count(request.methods, method) > 0;
         }
-        return request.task == EvaluationTask::Compare ||
+        return (request.task == EvaluationTask::Compare &&
+                (site == Site::Heads || !needsHeads(method))) ||
                (steers && (method == Method::Steered || (method == Method::Control && !drift)));
     };
     std::vector<Method> methods;
     std::ranges::copy_if(allMethods(), std::back_inserter(methods), wanted);
     if (methods.size() > 1 && !hasConcept) {
         throw InputError("Only the baseline can be scored without a probe run.", "Probe first.");
+    }
+    if (site == Site::Residual && std::ranges::any_of(methods, needsHeads)) {
+        throw InputError("The methods random-heads, all-heads and point-wise test the choice of "
+                         "heads, and the probe run is of the residual stream.",
+                         "Leave them out, or probe with --site heads.");
     }
     if (drift && methods.back() > Method::Control) {
         throw InputError("Drift alone is measured only for steering and its control.",
@@ -53,7 +66,10 @@ std::vector<Method> methodsOf(const EvaluationRequest& request) {
 /// Checks the request and fills it in, before any long work.
 Materials prepare(Workbench& workbench, EvaluationRequest& request, const Progress& progress) {
     requireOneConcept(request, request.sweepRun.has_value());
-    request.methods = methodsOf(request);
+    const std::optional<RunId> probed = request.setup.probeRun;
+    const ProbeRunPtr probes = probed ? workbench.probeRun(*probed) : nullptr;
+    request.methods =
+        methodsOf(request, steeredSite(workbench.database(), probes.get(), request.steering));
     request.generate = request.generate && request.task != EvaluationTask::Drift;
     request.judge =
         request.generate && request.judge != builtInJudge ? lastingSource(request.judge) : "";
@@ -64,7 +80,8 @@ Materials prepare(Workbench& workbench, EvaluationRequest& request, const Progre
         const SweepRequest swept = loadSweep(workbench.database(), *request.sweepRun)->request;
         request.steering = {.direction = swept.direction, .positions = swept.positions};
     } else {
-        request.steering = request.steering.resolvedFor(materials.model->grid());
+        request.steering =
+            request.steering.resolvedFor(probes ? probes->result.grid : materials.model->grid());
     }
     materials.framing.positions = request.steering.positions;
     return materials;
@@ -93,6 +110,12 @@ struct EvaluationJob {
             data = chooseQuestions(materials, run.request, evaluation, progress);
             addedInSample = run.request.methods.size() > 1 &&
                             screenAddedConcepts(workbench, run.request, evaluation);
+        }
+        if (request.task == EvaluationTask::Compare && materials.probes &&
+            materials.probes->result.site == Site::Residual) {
+            evaluation.notes.emplace_back(
+                "The steering is in the residual stream, so the methods that test the choice of "
+                "heads are left out: random heads, all heads and point-wise.");
         }
         // A change of score means little without the drift that it cost.
         if (request.task == EvaluationTask::Drift || run.request.methods.size() > 1) {

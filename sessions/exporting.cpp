@@ -6,6 +6,7 @@
 #include "core/model/capture.h"
 #include "core/model/encoder_model.h"
 #include "core/model/language_model.h"
+#include "core/model/site_grid.h"
 #include "core/steer/added_concepts.h"
 #include "sessions/concepts.h"
 #include "sessions/export_guard.h"
@@ -102,6 +103,7 @@ void exportProbes(Workbench& workbench, const ProbeRun& run, const ModelChoice& 
     const HeadGrid& grid = run.result.grid;
     SafetensorsWriter writer = writerFor(run);
     writer.describe("template", nameOf(run.request.form));
+    writer.describe("site", nameOf(run.result.site));
     writer.describe("pooling", nameOf(poolingOf(run)));
     writer.addStreamed("activations", "F32",
                        {std::ssize(labels), grid.layers, grid.heads, grid.width}, sizeof(float),
@@ -149,6 +151,7 @@ void exportShift(Workbench& workbench, const ProbeRun* run, const ModelChoice& m
     }
     writer.describe("description", describeWhole(workbench.database(), run, steering));
     writer.describe("seed", std::to_string(seed));
+    writer.describe("site", nameOf(siteOf(shift)));
     writer.add("shift", shift);
     writer.write(file);
 }

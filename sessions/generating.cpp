@@ -44,9 +44,14 @@ struct Setup {
 
     /// As a run records it: off if there is nothing to steer along.
     Steering resolved(const Steering& asked) const {
-        Steering steering = asked.resolvedFor(model->grid());
+        Steering steering = asked.resolvedFor(probes ? probes->result.grid : model->grid());
         steering.enabled = steering.enabled && (probes || !steering.added.empty());
         return steering;
+    }
+    /// With the heads that are steered by default.
+    TokenScorer scorer() const {
+        return probes ? TokenScorer(probes->result, Steering().topCount(probes->result.grid))
+                      : TokenScorer();
     }
     double strength(const Steering& steering) const { return probes ? steering.strength() : 0; }
 
@@ -153,10 +158,12 @@ GenerationRun generate(Workbench& workbench, const GenerateRequest& request,
     run.request.model.compute.threads = useThreads(request.model.compute.threads);
 
     std::unique_ptr<SideBySide> generator = workbench.takeGenerator();
-    if (!generator || !generator->serves(*setup.model, setup.baselinePrompt, request.decoding)) {
+    const TokenScorer scorer = setup.scorer();
+    if (!generator ||
+        !generator->serves(*setup.model, setup.baselinePrompt, request.decoding, scorer)) {
         generator.reset();
         generator = std::make_unique<SideBySide>(setup.model, setup.baselinePrompt,
-                                                 request.decoding, progress);
+                                                 request.decoding, progress, scorer);
     }
     bool ended = false;
     try {

@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/data/messages.h"
 #include "core/model/language_model.h"
+#include "core/model/site_grid.h"
 #include "core/steer/vector_file.h"
 #include "sessions/model_labels.h"
 #include "sessions/request_json.h"
@@ -26,13 +27,16 @@ bool isForAnother(const VectorFile& vector, const LanguageModel& model) {
 
 void requireFit(const VectorFile& vector, const LanguageModel& model, const VectorRequest& request,
                 const Progress& progress) {
-    const HeadGrid& grid = model.grid();
+    const Site site = siteOf(vector.shift);
     const std::string& name = model.choice.name;
     const std::string maker = vector.model.empty() ? "another model" : vector.model;
-    if (const Shape shape{grid.layers, grid.heads, grid.width}; vector.shift.shape != shape) {
+    if (const Shape shape = shiftShapeAt(site, gridAt(site, model.decoder.spec()));
+        vector.shift.shape != shape) {
         throw InputError(concat("The vector in ", request.file, " has the shape ",
                                 shapeText(vector.shift.shape), ", and ", name, " needs ",
-                                shapeText(shape), " (layers, heads, head width)."),
+                                shapeText(shape),
+                                site == Site::Heads ? " (layers, heads, head width)."
+                                                    : " (layers, hidden size)."),
                          concat("It was made for ", maker, ": steer that one, with --model."));
     }
     if (isForAnother(vector, model)) {
@@ -56,7 +60,8 @@ void requireFit(const VectorFile& vector, const LanguageModel& model, const Vect
 }
 
 int shiftedHeads(const Array& shift) {
-    const Array heads{{shift.shape[0] * shift.shape[1], shift.shape[2]}, shift.values};
+    const std::int64_t width = shift.shape.back();
+    const Array heads{{std::ssize(shift.values) / width, width}, shift.values};
     int count = 0;
     for (std::int64_t head = 0; head < heads.shape.front(); ++head) {
         count += std::ranges::all_of(heads.row(head), std::logical_not<>()) ? 0 : 1;
@@ -98,7 +103,8 @@ ConceptRecord importVector(Workbench& workbench, const VectorRequest& request,
             concat("Probe run ", namesakes.back().run, " is already called ", excerpt(name), "."),
             "Give the vector another name.");
     }
-    if (!namesakes.empty() && namesakes.back().dataFingerprint == fingerprint) {
+    if (!namesakes.empty() && namesakes.back().dataFingerprint == fingerprint &&
+        namesakes.back().site == siteOf(vector.shift)) {
         return namesakes.back();
     }
 
@@ -109,7 +115,8 @@ ConceptRecord importVector(Workbench& workbench, const VectorRequest& request,
     record.modelFingerprint = model->fingerprint;
     record.dataFingerprint = fingerprint;
     const RunId id = recorder.finish(
-        RunStatus::Finished, concat(name, ": a vector that shifts ", counted(heads, "head")),
+        RunStatus::Finished,
+        concat(name, ": a vector that shifts ", counted(heads, nounOf(siteOf(vector.shift)))),
         [&](Database& database, RunId run) { storeVector(database, run, name, vector.shift); });
     return loadConcept(workbench.database(), id);
 }

@@ -3,6 +3,7 @@
 #include "core/base/fingerprint.h"
 #include "core/base/names.h"
 #include "core/eval/trials.h"
+#include "core/model/site_grid.h"
 #include "sessions/remembered.h"
 
 #include <algorithm>
@@ -33,6 +34,9 @@ public:
                 shift = nullptr;
             } else {
                 starts[s].add(nameOf(positions)).add(bytesOf(shift->values));
+                if (siteOf(*shift) != Site::Heads) {
+                    starts[s].add(nameOf(siteOf(*shift)));
+                }
             }
         }
         for (std::size_t item = 0; item < m_items; ++item) {

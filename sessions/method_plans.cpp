@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/data/messages.h"
+#include "core/model/site_grid.h"
 #include "core/probe/joint_probe.h"
 #include "core/steer/added_concepts.h"
 #include "core/steer/shifts.h"
@@ -69,8 +70,9 @@ void noteLeaks(Workbench& workbench, const EvaluationRequest& request, const Pro
     }
     const Steering& steering = request.steering;
     if (!steering.picked.empty() || !steering.adjusted.empty()) {
-        notes.emplace_back("Heads that were chosen by hand are the same in both folds, and the "
-                           "heatmap that they were chosen from has seen these questions.");
+        notes.push_back(concat(probes.result.site == Site::Heads ? "Heads" : "Layers",
+                               " that were chosen by hand are the same in both folds, and the "
+                               "heatmap that they were chosen from has seen these questions."));
     }
     const auto id = latestSweep(workbench.database(), probes.id);
     if (id && std::ranges::count(request.methods, Method::Steered) > 0) {
@@ -128,7 +130,7 @@ public:
 
     static MethodPlan controlFor(const MethodPlan& steered, std::uint64_t seed, int fold) {
         return {randomOfSameNorm(steered.shift, Random(seed, concat("control ", fold))),
-                "the same heads and norms"};
+                concat("the same ", nounOf(siteOf(steered.shift)), "s and norms")};
     }
 
 private:
@@ -202,7 +204,7 @@ private:
         const HeadProbe& probe = m_run.result.at(best);
         const Array head = m_shared.activations.heads(grid().index(best), 1);
         const std::span<const float> rows = head.values;
-        MethodPlan result{.setting = best.name()};
+        MethodPlan result{.setting = m_run.result.label(best)};
         for (std::size_t start = 0; start < rows.size(); start += probe.weight.size()) {
             result.margins.push_back(
                 static_cast<float>(std::inner_product(probe.weight.begin(), probe.weight.end(),
@@ -244,6 +246,7 @@ std::vector<FoldPlan> planMethods(Workbench& workbench, const Materials& materia
     const std::array steerings{steeringFor(workbench, request, 0),
                                steeringFor(workbench, request, 1)};
     chosenHeads(steerings[0], probed.result);
+    steeredSite(workbench.database(), &probed, steerings[0]);
     noteLeaks(workbench, request, probed, evaluation.notes);
 
     const Folds folds = makeFolds(probed.data, request.setup.seed);

@@ -8,6 +8,7 @@
 #include "core/export/control_vector.h"
 #include "core/export/residual_shift.h"
 #include "core/export/staged_folder.h"
+#include "core/model/site_grid.h"
 #include "core/steer/added_concepts.h"
 #include "sessions/concepts.h"
 #include "sessions/export_guard.h"
@@ -55,7 +56,8 @@ ExportedConcept conceptOf(const ProbeRun& run, const Steering& steering) {
                          .positive = className(run.request, 1)};
     for (const HeadId head : steeredHeads(steering, run)) {
         const double scale = steering.settingOf(head).scale;
-        part.heads.push_back(scale == 1 ? head.name() : concat(head.name(), ":", scale));
+        const std::string label = run.result.label(head);
+        part.heads.push_back(scale == 1 ? label : concat(label, ":", scale));
     }
     return part;
 }
@@ -92,15 +94,17 @@ struct Steered {
         record.concepts = conceptsOf(workbench, request);
         record.seed = request.seed;
         record.precision = nameOf(choice.compute.precision);
-        const HeadGrid& grid = model->grid();
+        record.site = siteOf(shift);
+        const HeadGrid grid = gridAt(record.site, model->decoder.spec());
         for (int i = 0; i < grid.count(); ++i) {
             if (!isZero(std::span(shift.values).subspan(i * grid.width, grid.width))) {
-                record.heads.push_back(grid.at(i).name());
+                record.heads.push_back(record.site == Site::Heads ? grid.at(i).name()
+                                                                  : concat("L", i));
             }
         }
         record.notes.emplace_back(
             record.heads.empty()
-                ? "No head is shifted, so this export steers nothing."
+                ? concat("No ", nounOf(record.site), " is shifted, so this export steers nothing.")
                 : "Every position is shifted, the prompt's too, as with --positions all.");
     }
 
@@ -195,13 +199,17 @@ void requireReplaceable(const Path& file) {
 Array addedInEachLayer(Steered& live, const std::vector<Path>& weights, const Progress& progress) {
     const ModelSpec& spec = live.model->decoder.spec();
     std::vector<std::string>& notes = live.record.notes;
-    if (!spec.parallelBlocks) {
+    const bool residual = live.record.site == Site::Residual;
+    if (!residual && !spec.parallelBlocks) {
         notes.emplace_back(
             "llama.cpp adds each vector after its block's MLP, and the live steering "
             "before it, so this is an approximation.");
     }
     if (!isZero(live.shift.row(0))) {
         notes.emplace_back("llama.cpp cannot steer layer 0, so its share is added to layer 1's.");
+    }
+    if (residual) {
+        return live.shift;
     }
     if (spec.names.attentionOutputNorm.empty()) {
         return projectedShift(spec, weights, live.shift, progress);
@@ -220,6 +228,12 @@ Array addedInEachLayer(Steered& live, const std::vector<Path>& weights, const Pr
 
 ExportRecord exportModel(Workbench& workbench, const SteeringExport& request,
                          const Progress& progress) {
+    if (steeredSite(workbench.database(), request.probes.get(), request.steering) != Site::Heads) {
+        throw InputError("A baked model holds its shift in the attention's biases, and this "
+                         "steering is in the residual stream.",
+                         "Use `export gguf` for llama.cpp or `export vectors` for transformers, "
+                         "which both add it there; or probe with --site heads.");
+    }
     const Source source(request, progress);
     BakedConfig baked = bakedConfig(readJsonFile(source.config), source.spec, source.files.name(),
                                     request.mayCutContext);

@@ -21,6 +21,9 @@ Pooling poolingOf(const ProbeRun& run) {
 
 std::string describeReading(const ProbeRun& run) {
     std::vector<std::string> parts;
+    if (run.request.site == Site::Residual) {
+        parts.emplace_back("residual stream");
+    }
     if (run.request.form != PromptTemplate::Qa) {
         parts.emplace_back(run.request.form == PromptTemplate::Chat ? "chat template"
                                                                     : "no template");

@@ -8,6 +8,7 @@
 #include "core/model/encoder_model.h"
 #include "core/model/encoder_readings.h"
 #include "core/model/language_model.h"
+#include "core/model/site_grid.h"
 #include "core/steer/ccs.h"
 #include "sessions/failure.h"
 #include "sessions/probe_reading.h"
@@ -140,10 +141,10 @@ Capture captureOf(Workbench& workbench, const ProbeRun& run, const ModelChoice& 
         const auto texts = all.empty() || shard.count > 1 ? frame(*model, shard) : all;
         // Only now, with the model loaded, is it known how much memory is left.
         Activations activations = Activations::withShape(shapeOf(run, std::ssize(texts)));
-        capturePooled(model->decoder, texts, activations, stage, progress);
+        capturePooled(model->decoder, texts, activations, stage, progress, run.request.site);
         return activations;
     };
-    return {key, shapeOf(run, bank.count), read};
+    return {activationsKeyAt(run.request.site, key), shapeOf(run, bank.count), read};
 }
 
 /// Of the run's examples.
@@ -160,10 +161,11 @@ Capture captureOf(Workbench& workbench, const ProbeRun& run, const ModelChoice& 
                 ids[row] = encodeRow(*model, run, shard.firstRow(count) + row);
             }
             Activations means = Activations::withShape(shapeOf(run, std::ssize(ids)));
-            meanHeads(model->encoder, ids, means, stage, progress);
+            meanHeads(model->encoder, ids, means, stage, progress, run.request.site);
             return means;
         };
-        return {keyOf(run, textsOf(run)), shapeOf(run, count), read};
+        return {activationsKeyAt(run.request.site, keyOf(run, textsOf(run))), shapeOf(run, count),
+                read};
     }
     Bank bank{stage, count, [&](const ExampleFramer& framer, std::size_t row) {
                   return frameRow(framer, run, row);
@@ -189,20 +191,20 @@ void requireEncoderReading(const ProbeRequest& request) {
 /// Loads the model, and fills in what the run knows of it.
 void loadForProbing(Workbench& workbench, ProbeRun& run, const Progress& progress) {
     const ModelChoice asked = run.request.model;
-    const auto describe = [&](const auto& model, const HeadGrid& grid) {
+    const auto describe = [&](const auto& model, const ModelSpec& spec) {
         run.request.model = model.choice;
         run.modelFingerprint = model.fingerprint;
-        run.result.grid = grid;
+        run.result.grid = gridAt(run.request.site, spec);
     };
     workbench.forgetFolderModel();
     run.ofEncoder = isEncoder(asked, progress);
     if (run.ofEncoder) {
         requireEncoderReading(run.request);
         const auto model = workbench.encoder(asked, progress);
-        describe(*model, model->spec().grid);
+        describe(*model, model->spec());
     } else {
         const auto model = workbench.model(asked, progress);
-        describe(*model, model->grid());
+        describe(*model, model->decoder.spec());
         run.hasChatTemplate = model->chatTemplate.has_value();
     }
     run.request.model.compute.threads = useThreads(asked.compute.threads);
@@ -211,8 +213,9 @@ void loadForProbing(Workbench& workbench, ProbeRun& run, const Progress& progres
 std::string summarise(const ProbeRun& run) {
     const HeadId best = run.result.best();
     const std::string reading = describeReading(run);
-    return concat(run.conceptName(), reading.empty() ? "" : " (" + reading + ")", ": best head ",
-                  best.name(), ", ", percent(run.result.at(best).select.accuracy), " select, ",
+    return concat(run.conceptName(), reading.empty() ? "" : " (" + reading + ")", ": best ",
+                  nounOf(run.result.site), " ", run.result.label(best), ", ",
+                  percent(run.result.at(best).select.accuracy), " select, ",
                   percent(run.result.at(best).test.accuracy), " test");
 }
 
@@ -226,7 +229,8 @@ ProbeRun prepare(Workbench& workbench, const ProbeRequest& request, RunRecord& r
     }
     run.split = splitByGroup(run.data, request.seed);
     if (const auto rows = rowsIn(run.split, {Split::Select}).size(); rows < fewSelectRows) {
-        progress.warn(concat("Heads are ranked on only ", rows,
+        progress.warn(concat(request.site == Site::Heads ? "Heads" : "Layers",
+                             " are ranked on only ", rows,
                              " rows, so the ranking is mostly chance. More data would help."));
     }
 
@@ -247,6 +251,7 @@ ProbeRunPtr probeAndRecord(Workbench& workbench, const ProbeRequest& request, Ru
     Activations projections = Activations::withShape(projectionsShape(run.result.grid, run.split));
     run.result = fitProbes(activations, run.result.grid, run.data, run.split, request.seed,
                            projections, progress);
+    run.result.site = request.site;
     run.id =
         recorder.finish(RunStatus::Finished, summarise(run), [&](Database& database, RunId id) {
             storeProbeRun(database, id, run, projections);
@@ -346,6 +351,7 @@ ProbeRun refitted(const ProbeRun& run, const Activations& activations, std::vect
     other.id = 0;
     other.split = std::move(split);
     other.result = fitProbesAlone(activations, run.result.grid, run.data, other.split, progress);
+    other.result.site = run.result.site;
     return other;
 }
 

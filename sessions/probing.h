@@ -4,7 +4,8 @@
 
 namespace headway {
 
-/// Probes every head and records the run, whether it finishes, fails or is cancelled.
+/// Probes every head, or every layer's residual stream, and records the run, whether it finishes,
+/// fails or is cancelled.
 ProbeRunPtr probe(Workbench& workbench, const ProbeRequest& request, const Progress& progress);
 
 /// The model that `run` probed, loaded as `choice` says. Throws InputError if `choice` leads to

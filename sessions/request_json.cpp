@@ -41,6 +41,7 @@ void fields(ProbeRequest& request, auto&& field) {
     field("template", request.form);
     field("chat", request.chat);
     field("name", request.name);
+    field("site", request.site);
 }
 
 void fields(GenerateRequest& request, auto&& field) {

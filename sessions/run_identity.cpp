@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/names.h"
 #include "core/data/messages.h"
 #include "sessions/run_settings.h"
 #include "sessions/store/runs.h"
@@ -45,6 +46,10 @@ RunRecord requireRun(Database& database, RunId id) {
 RunIdentity identityOf(Database& database, const RunRecord& run) {
     RunIdentity identity{{"model", run.modelFingerprint}, {"data", run.dataFingerprint}};
     Json request = parseJson(run.request, "A request in the session");
+    // Before session format 6 a request had no site.
+    if (run.kind == RunKind::Probe && request.is_object()) {
+        request.emplace("site", nameOf(Site::Heads));
+    }
     for (const Json::json_pointer& place : placesOfRuns(request)) {
         const RunId id = request[place];
         // Only an earlier run can be rested on.

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/model/site_grid.h"
 #include "core/steer/shifts.h"
 #include "sessions/materials.h"
 #include "sessions/measuring.h"
@@ -26,7 +27,8 @@ void sortAndDedupe(std::vector<T>& values) {
     values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
-void completeGrid(SweepRequest& request, const HeadGrid& grid) {
+void completeGrid(SweepRequest& request, const ProbeResult& probes) {
+    const HeadGrid& grid = probes.grid;
     validate(request.tuning);
     if (!std::ranges::all_of(request.alphas, [](double alpha) { return std::isfinite(alpha); }) ||
         request.controls < 0) {
@@ -42,7 +44,7 @@ void completeGrid(SweepRequest& request, const HeadGrid& grid) {
             concat("The sweep's K of ",
                    request.heads.front() < 1 ? request.heads.front() : request.heads.back(),
                    " is out of range."),
-            concat("Choose from 1 to ", grid.count(), ", the model's heads."));
+            concat("Choose from 1 to ", grid.count(), ", the model's ", nounOf(probes.site), "s."));
     }
 }
 
@@ -80,7 +82,7 @@ public:
           m_materials(workbench, m_request.setup, progress) {
         m_materials.framing.positions = request.positions;
         const Dataset data = m_materials.probedQuestions(progress);
-        completeGrid(m_request, m_materials.model->grid());
+        completeGrid(m_request, m_materials.probes->result);
         m_halves = makeFolds(data, request.setup.seed);
         chooseQuestions(data);
         const GeneralText text(*m_materials.model, m_request.setup, sweepDocuments, progress);

@@ -1,5 +1,6 @@
 #include "widgets/concept_flow.h"
 
+#include "core/model/site_grid.h"
 #include "sessions/concept_controls.h"
 #include "sessions/importing.h"
 #include "sessions/probing.h"
@@ -62,7 +63,10 @@ void ConceptFlow::importVector(const Path& file, bool anyModel) {
                 emit listed();
                 emit imported(vector.run);
                 const ProbeRunPtr shown = m_selection.probes();
-                if (shown && shown->modelFingerprint == vector.modelFingerprint) {
+                if (shown && shown->result.site != vector.site) {
+                    emit warned(tr("%1 steers %2. Show or probe a concept there to switch it on.")
+                                    .arg(qt(vector.name), qt(placeOf(vector.site))));
+                } else if (shown && shown->modelFingerprint == vector.modelFingerprint) {
                     m_selection.edit(
                         [&](ViewState& view) { switchOn(view.steering, vector, shown->id); });
                 }

@@ -6,10 +6,12 @@
 #include "core/base/temporary_files.h"
 #include "core/hub/model_list.h"
 #include "core/model/encoder_model.h"
+#include "core/steer/site_steering.h"
 #include "sessions/request_json.h"
 #include "sessions/split_job.h"
 #include "sessions/store/audits.h"
 #include "sessions/store/baselines.h"
+#include "sessions/store/probes.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sweeps.h"
 #include "sessions/store/trainings.h"
@@ -136,7 +138,9 @@ Steering Context::steering() const {
                     .positions = options.positions,
                     .added = addedConcepts(*this)};
     if (options.heads) {
-        result.chooseHeads(*options.heads);
+        const std::optional<RunId> probed = latestProbeRun(workbench.database());
+        chooseAt(probed ? probedSite(workbench.database(), *probed) : Site::Heads, result,
+                 *options.heads);
     }
     if (!steersLatestRun(options)) {
         result.alpha = 0;

@@ -12,7 +12,8 @@ namespace {
 
 void addSteeringFlags(Flags flags, Options& options) {
     flags.add("--heads", options.heads,
-              "The top K, or a list such as L14H7,L12H2:0.5 (default: the top 5%)");
+              "The top K, or a list such as L14H7,L12H2:0.5 (default: the top 5%). In the residual "
+              "stream they are layers, such as L14 (default: the best one)");
     flags.add("--alpha", options.alpha,
               concat("Strength, in standard deviations (default: ", defaultAlpha, ")"));
     addDirectionFlags(flags, options);

@@ -80,7 +80,7 @@ std::string verdictOn(const Summary& summary, Method method) {
                       isDrift(first.metric) ? " nats." : " percent.");
     }
     if (const Figure* probe = summary.find(Method::ProbeReadout, Metric::Mc1)) {
-        text += concat(" The best head's probe labels ", percent(summary.probeAccuracy->value),
+        text += concat(" The best probe labels ", percent(summary.probeAccuracy->value),
                        " of held-out choices rightly; its MC1 against the model's own: ",
                        formatDifference(Metric::Mc1, *probe->change), " points.");
     }

@@ -1,6 +1,7 @@
 #include "core/export/export_record.h"
 
 #include "core/base/format.h"
+#include "core/base/names.h"
 #include "core/base/version.h"
 #include "core/data/messages.h"
 #include "core/export/escaping.h"
@@ -71,6 +72,7 @@ Json toJson(const ExportRecord& record) {
               {"model_fingerprint", record.fingerprint},
               {"concepts", Json::array()},
               {"seed", record.seed},
+              {"site", nameOf(record.site)},
               {"heads", record.heads},
               {"text", record.text},
               {"dtype", record.precision},

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/export/fidelity.h"
+#include "core/model/site.h"
 
 // What an exported model or control vector says about itself.
 
@@ -49,6 +50,9 @@ struct ExportRecord {
     std::int64_t bytes = 0;
     /// What loading it in its stored type does to the shift: see roundingShare.
     double rounding = 0;
+
+    /// In the residual stream, the heads are layers such as "L14".
+    Site site = Site::Heads;
 };
 
 Json toJson(const ExportRecord& record);

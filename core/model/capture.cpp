@@ -1,6 +1,7 @@
 #include "core/model/capture.h"
 
 #include "core/base/error.h"
+#include "core/model/site_grid.h"
 #include "core/model/token_tree.h"
 
 #include <algorithm>
@@ -54,8 +55,11 @@ Array capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts
 }
 
 void capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts,
-                   Activations& activations, const std::string& stage, const Progress& progress) {
-    const HeadGrid& grid = decoder.spec().grid;
+                   Activations& activations, const std::string& stage, const Progress& progress,
+                   Site site) {
+    const HeadGrid grid = gridAt(site, decoder.spec());
+    const auto wanted = site == Site::Heads ? &PassToken::readHeads : &PassToken::readResidual;
+    const auto read = site == Site::Heads ? &Readings::heads : &Readings::residual;
     // In this order, texts that start alike follow each other.
     std::vector<std::int64_t> order(texts.size());
     std::iota(order.begin(), order.end(), 0);
@@ -72,7 +76,7 @@ void capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts,
             batch.push_back({tree.add({text.ids}, from), from});
             for (const std::int64_t t : text.read) {
                 if (t >= from) {
-                    tree.queued(batch.back().slots[t]).readHeads = true;
+                    tree.queued(batch.back().slots[t]).*wanted = true;
                 }
             }
         }
@@ -84,7 +88,7 @@ void capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts,
             for (const std::int64_t t : text.read) {
                 const std::span<const float> heads = t < queued.readFrom
                                                          ? std::span<const float>(held.heads.at(t))
-                                                         : readings.heads(queued.slots[t]);
+                                                         : (readings.*read)(queued.slots[t]);
                 std::transform(heads.begin(), heads.end(), mean.begin(), mean.begin(),
                                std::plus<>());
                 if (&queued == &batch.back()) {

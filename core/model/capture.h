@@ -4,6 +4,7 @@
 #include "core/base/progress.h"
 #include "core/model/activations.h"
 #include "core/model/decoder.h"
+#include "core/model/site.h"
 
 #include <string>
 #include <vector>
@@ -21,9 +22,10 @@ struct PooledText {
 /// together, the way probes read them. A prefix that texts share is computed once.
 Array capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts,
                     const std::string& stage, const Progress& progress);
-/// The same, into activations of that shape, which may lie on disk.
+/// The same at either site, into activations of its grid's shape, which may lie on disk.
 void capturePooled(const Decoder& decoder, const std::vector<PooledText>& texts,
-                   Activations& activations, const std::string& stage, const Progress& progress);
+                   Activations& activations, const std::string& stage, const Progress& progress,
+                   Site site = Site::Heads);
 /// The same, with each text read at its last token alone.
 Array captureLastTokens(const Decoder& decoder, const std::vector<TokenIds>& texts,
                         const std::string& stage, const Progress& progress);

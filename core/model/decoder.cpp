@@ -75,7 +75,12 @@ struct PassPlan {
             if (token.readHidden) {
                 hiddenRows.push_back(std::ssize(outputRows));
             }
-            if (token.readLogits || token.readHidden || !token.targets.empty()) {
+            if (token.readResidual) {
+                residualRows.push_back(row);
+                lastResidualRows.push_back(std::ssize(outputRows));
+            }
+            if (token.readLogits || token.readHidden || token.readResidual ||
+                !token.targets.empty()) {
                 outputRows.push_back(row);
             }
         }
@@ -85,9 +90,9 @@ struct PassPlan {
         }
     }
 
-    std::vector<std::int64_t> ids, slots, headRows, outputRows;
+    std::vector<std::int64_t> ids, slots, headRows, residualRows, outputRows;
     /// These count among the output rows.
-    std::vector<std::int64_t> logitRows, targetRows, hiddenRows;
+    std::vector<std::int64_t> logitRows, targetRows, hiddenRows, lastResidualRows;
     std::vector<const TokenIds*> targets;
     std::vector<ShiftedRows> shifts, blockShifts;
 };
@@ -131,7 +136,7 @@ PassResult Decoder::forward(KvCache& cache, std::span<const PassToken> tokens) c
     const PassTensors tensors = m_weights->run(m_spec, cache, tokens);
     const auto copied = [](const at::Tensor& x) { return x.defined() ? toArray(x) : Array(); };
     return {copied(tensors.heads), copied(tensors.logits), copied(tensors.logProbabilities).values,
-            copied(tensors.hidden)};
+            copied(tensors.hidden), copied(tensors.residual)};
 }
 
 PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
@@ -155,6 +160,7 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
     }
 
     std::vector<at::Tensor> headsByLayer;
+    std::vector<at::Tensor> residualByLayer;
     for (int layer = 0; layer < grid.layers; ++layer) {
         const BlockWeights& block = blocks[layer];
         // [N, H·d]: what ITI reads and shifts.
@@ -182,6 +188,10 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
                 x.new_zeros({std::ssize(pass), spec.hidden}).index_put_({rows}, shift[layer]);
             x.add_(layer + 1 == grid.layers ? added.index_select(0, outputRows) : added);
         }
+        if (!plan.residualRows.empty()) {
+            const auto& rows = layer + 1 == grid.layers ? plan.lastResidualRows : plan.residualRows;
+            residualByLayer.push_back(x.index_select(0, indexTensor(rows, device)));
+        }
     }
 
     PassTensors result;
@@ -190,6 +200,9 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
     };
     if (!plan.headRows.empty()) {
         result.heads = at::stack(headsByLayer, 1).view({-1, grid.layers, grid.heads, grid.width});
+    }
+    if (!plan.residualRows.empty()) {
+        result.residual = at::stack(residualByLayer, 1);
     }
     if (!plan.logitRows.empty()) {
         result.logits = softCap(outputHead(finalStates(plan.logitRows)), spec.logitCap);

@@ -13,6 +13,7 @@ struct PassTensors {
     at::Tensor logits;
     at::Tensor logProbabilities;
     at::Tensor hidden;
+    at::Tensor residual;
 };
 
 struct Decoder::Weights {

@@ -124,8 +124,12 @@ Array meanHeads(const Encoder& encoder, const std::vector<TokenIds>& texts,
 }
 
 void meanHeads(const Encoder& encoder, const std::vector<TokenIds>& texts, Activations& means,
-               const std::string& stage, const Progress& progress) {
-    readMeans(encoder, texts, {.heads = true}, &EncoderResult::heads, stage, progress,
+               const std::string& stage, const Progress& progress, Site site) {
+    EncoderReading reading{.heads = site == Site::Heads};
+    reading.layers.resize(reading.heads ? 0 : encoder.spec().grid.layers);
+    std::iota(reading.layers.begin(), reading.layers.end(), 0);
+    readMeans(encoder, texts, reading,
+              reading.heads ? &EncoderResult::heads : &EncoderResult::states, stage, progress,
               [&](std::size_t text, const std::vector<float>& mean) {
                   means.setRow(static_cast<std::int64_t>(text), mean);
               });

@@ -2,6 +2,7 @@
 
 #include "core/model/activations.h"
 #include "core/model/encoder.h"
+#include "core/model/site.h"
 
 // Reading many texts with an encoder. Equal texts are computed once, and no result depends on the
 // order of the texts.
@@ -28,8 +29,8 @@ Array meanStates(const Encoder& encoder, const std::vector<TokenIds>& texts,
 /// [L·H, N, d]: the same mean of every head's activation, laid out as probes read it.
 Array meanHeads(const Encoder& encoder, const std::vector<TokenIds>& texts,
                 const std::string& stage, const Progress& progress);
-/// The same, into activations of that shape, which may lie on disk.
+/// The same at either site, into activations of its grid's shape, which may lie on disk.
 void meanHeads(const Encoder& encoder, const std::vector<TokenIds>& texts, Activations& means,
-               const std::string& stage, const Progress& progress);
+               const std::string& stage, const Progress& progress, Site site = Site::Heads);
 
 } // namespace headway

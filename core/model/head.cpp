@@ -30,7 +30,8 @@ HeadId HeadId::parse(std::string_view text) {
     HeadId id;
     if (!take(rest, 'l', id.layer) || !take(rest, 'h', id.head) || !rest.empty()) {
         throw InputError(concat("\"", text, "\" does not name a head."),
-                         "Write the layer and the head, both from 0, as in L14H7.");
+                         "Write the layer and the head, both from 0, as in L14H7. A whole layer, "
+                         "such as L14, needs a probe run with --site residual.");
     }
     return id;
 }

@@ -225,6 +225,16 @@ std::int64_t largestInRow(std::span<const float> values) {
     return std::ranges::find(values, largestOf(values.data(), size)) - values.begin();
 }
 
+double logSumOfRow(std::span<const float> values) {
+    const auto size = std::ssize(values);
+    const float largest = largestOf(values.data(), size);
+    Floats sums = all(0);
+    forEachVector(size, [&](auto at) {
+        sums = hn::Add(sums, exponential(hn::Sub(at.of(values.data(), lowest), all(largest))));
+    });
+    return largest + std::log(double{sumOf(sums)});
+}
+
 double divergenceOfRows(std::span<const float> p, std::span<const float> q) {
     const auto size = std::ssize(p);
     const float pLargest = largestOf(p.data(), size);
@@ -265,6 +275,7 @@ HWY_EXPORT(sigmoidRow);
 HWY_EXPORT(normRow);
 HWY_EXPORT(turnRow);
 HWY_EXPORT(largestInRow);
+HWY_EXPORT(logSumOfRow);
 HWY_EXPORT(divergenceOfRows);
 
 float attend(const float* query, const HeadMemory& memory, std::span<const Slot> path, float scale,
@@ -292,6 +303,10 @@ void turn(float* x, int half, const float* cosines, const float* sines) {
 
 std::int64_t indexOfLargest(std::span<const float> values) {
     return HWY_DYNAMIC_DISPATCH(largestInRow)(values);
+}
+
+double logSumExp(std::span<const float> values) {
+    return HWY_DYNAMIC_DISPATCH(logSumOfRow)(values);
 }
 
 double softmaxDivergence(std::span<const float> p, std::span<const float> q) {

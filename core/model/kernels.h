@@ -45,6 +45,9 @@ void turn(float* x, int half, const float* cosines, const float* sines);
 /// The first index of the largest value; or -1 if any value is not finite.
 std::int64_t indexOfLargest(std::span<const float> values);
 
+/// log Σ exp(x), of finite values.
+double logSumExp(std::span<const float> values);
+
 /// KL(softmax(p) ‖ softmax(q)), which rounding can leave just below 0.
 double softmaxDivergence(std::span<const float> p, std::span<const float> q);
 

@@ -8,12 +8,16 @@ void Readings::add(std::span<const PassToken> tokens, PassResult result) {
     const PassResult& kept =
         *m_results.emplace_back(std::make_unique<PassResult>(std::move(result)));
     std::int64_t headRow = 0;
+    std::int64_t residualRow = 0;
     std::int64_t logitRow = 0;
     std::int64_t hiddenRow = 0;
     std::size_t target = 0;
     for (const PassToken& token : tokens) {
         if (token.readHeads) {
             m_heads[token.slot] = kept.heads.row(headRow++);
+        }
+        if (token.readResidual) {
+            m_residual[token.slot] = kept.residual.row(residualRow++);
         }
         if (token.readLogits) {
             m_logits[token.slot] = kept.logits.row(logitRow++);

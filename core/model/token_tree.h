@@ -19,6 +19,7 @@ struct ShiftedText {
 class Readings {
 public:
     std::span<const float> heads(Slot slot) const { return m_heads.at(slot); }
+    std::span<const float> residual(Slot slot) const { return m_residual.at(slot); }
     std::span<const float> logits(Slot slot) const { return m_logits.at(slot); }
     std::span<const float> hidden(Slot slot) const { return m_hidden.at(slot); }
     float logProbability(Slot slot, TokenId next) const { return m_next.at({slot, next}); }
@@ -29,6 +30,7 @@ private:
 
     std::vector<std::unique_ptr<const PassResult>> m_results;
     std::map<Slot, std::span<const float>> m_heads;
+    std::map<Slot, std::span<const float>> m_residual;
     std::map<Slot, std::span<const float>> m_logits;
     std::map<Slot, std::span<const float>> m_hidden;
     std::map<std::pair<Slot, TokenId>, float> m_next;

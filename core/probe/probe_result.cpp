@@ -1,6 +1,7 @@
 #include "core/probe/probes.h"
 
 #include "core/base/format.h"
+#include "core/model/site_grid.h"
 
 #include <algorithm>
 
@@ -26,8 +27,8 @@ bool ProbeResult::beatsControls() const {
 }
 
 std::string ProbeResult::verdict() const {
-    return concat("The best head, ", best().name(), ", scores ", at(best()).test.text(),
-                  " on the test rows: ",
+    return concat("The best ", nounOf(site), ", ", label(best()), ", scores ",
+                  at(best()).test.text(), " on the test rows: ",
                   beatsControls() ? "above the controls."
                                   : "no detectable gain over the controls.");
 }

@@ -20,6 +20,8 @@ namespace {
 constexpr std::int64_t valuesPerBlock = 300'000;
 /// What those copies take for each activation.
 constexpr std::int64_t bytesPerValue = 48;
+/// What a head's d × d matrices take for each entry, which counts in the residual stream.
+constexpr std::int64_t bytesPerEntry = 64;
 
 /// Labels move within a split, so each split keeps its balance and none reaches another.
 Dataset withShuffledLabels(const Dataset& data, const std::vector<Split>& split,
@@ -62,8 +64,10 @@ void forEachBlock(const Activations& activations, const Progress& progress,
     const std::int64_t heads = activations.shape()[0];
     const std::int64_t headValues = elementCount(activations.shape()) / heads;
     const std::int64_t size = std::max<std::int64_t>(1, valuesPerBlock / headValues);
-    const std::int64_t workers = std::clamp<std::int64_t>(
-        availableMemory() / (size * headValues * bytesPerValue), 1, at::get_num_threads());
+    const std::int64_t width = activations.shape().back();
+    const std::int64_t headBytes = headValues * bytesPerValue + width * width * bytesPerEntry;
+    const std::int64_t workers =
+        std::clamp<std::int64_t>(availableMemory() / (size * headBytes), 1, at::get_num_threads());
     // Between two reports, each worker takes a few blocks, or one that is large.
     const std::int64_t stride = workers * size * (headValues > 4 * valuesPerBlock ? 1 : 4);
     for (std::int64_t start = 0; start < heads; start += stride) {

@@ -24,11 +24,22 @@ AnswerWriter::AnswerWriter(const LanguageModel& model, const Prompt& prompt, int
       m_room(model.context() - std::ssize(prompt.ids) + 1) {}
 
 void AnswerWriter::append(TokenId id, double alpha, double kl) {
+    append({.id = id, .alpha = alpha, .kl = kl});
+}
+
+void AnswerWriter::scoreLast(std::optional<double> score) {
+    if (!m_answer.tokens.empty()) {
+        m_answer.tokens.back().probeScore = score;
+    }
+}
+
+void AnswerWriter::append(AnswerToken token) {
+    const TokenId id = token.id;
     const TokenIds& stops = m_model->stopTokens;
     const bool isStop = std::find(stops.begin(), stops.end(), id) != stops.end();
     m_chosen.push_back(id);
-    m_answer.tokens.push_back(
-        {id, isStop ? "" : m_characters.push(m_model->tokenizer.bytes(id)), alpha, kl});
+    token.text = isStop ? "" : m_characters.push(m_model->tokenizer.bytes(id));
+    m_answer.tokens.push_back(std::move(token));
 
     if (m_endsAtNextQuestion && cutAtNextQuestion()) {
         m_answer.stop = StopReason::NextQuestion;

@@ -17,6 +17,10 @@ public:
     AnswerWriter(const LanguageModel& model, const Prompt& prompt, int maxTokens);
 
     void append(TokenId id, double alpha, double kl);
+    /// The same, with all else that is known of the token. Its text is filled in here.
+    void append(AnswerToken token);
+    /// Of the newest token, if there is one: its score comes with the pass that it is fed to.
+    void scoreLast(std::optional<double> score);
 
     const Answer& answer() const { return m_answer; }
     /// Every token appended, with those that a cut at "Q:" took out of the answer.

@@ -1,5 +1,7 @@
 #include "core/steer/side_by_side.h"
 
+#include "core/steer/next_tokens.h"
+
 #include <algorithm>
 
 namespace headway {
@@ -12,18 +14,19 @@ TokenId nextInput(const AnswerWriter& writer, const Prompt& prompt) {
 } // namespace
 
 SideBySide::SideBySide(std::shared_ptr<const LanguageModel> model, Prompt prompt,
-                       const Decoding& decoding, const Progress& progress)
+                       const Decoding& decoding, const Progress& progress, TokenScorer scorer)
     : m_model(std::move(model)), m_prompt(std::move(prompt)), m_decoding(decoding),
-      m_steeredPrompt(m_prompt), m_baseline(*m_model, m_prompt, decoding.maxTokens),
-      m_steered(m_baseline) {
+      m_scorer(std::move(scorer)), m_steeredPrompt(m_prompt),
+      m_baseline(*m_model, m_prompt, decoding.maxTokens), m_steered(m_baseline) {
     requireValid(decoding);
     m_promptEnd = readPrompt(m_prompt, {}, nullptr, m_promptSlots, progress);
     m_shifted.slot = m_unshifted.slot = m_steeredPromptEnd = m_promptEnd;
 }
 
-bool SideBySide::serves(const LanguageModel& model, const Prompt& prompt,
-                        const Decoding& decoding) const {
-    return &model == m_model.get() && prompt == m_prompt && decoding == m_decoding;
+bool SideBySide::serves(const LanguageModel& model, const Prompt& prompt, const Decoding& decoding,
+                        const TokenScorer& scorer) const {
+    return &model == m_model.get() && prompt == m_prompt && decoding == m_decoding &&
+           scorer == m_scorer;
 }
 
 void SideBySide::restart(Array shift, double alpha, Positions positions, const Progress& progress) {
@@ -91,6 +94,21 @@ Slot SideBySide::addSteeredSlot(Slot parent) {
     return m_steeredSlots.emplace_back(m_cache.add(parent));
 }
 
+void SideBySide::runRows(const std::vector<PassToken>& tokens, const std::vector<State*>& states) {
+    const PassResult result = m_model->decoder.forward(m_cache, tokens);
+    const Array& activations = m_scorer.site() == Site::Heads ? result.heads : result.residual;
+    std::int64_t read = 0;
+    for (std::int64_t row = 0; row < std::ssize(states); ++row) {
+        State& state = *states[row];
+        state.logits.assign(result.logits.row(row).begin(), result.logits.row(row).end());
+        state.likeliest = likeliestTokens(state.logits, m_model->tokenizer);
+        state.probeScore.reset();
+        if (tokens[row].readHeads || tokens[row].readResidual) {
+            state.probeScore = m_scorer.score(activations.row(read++));
+        }
+    }
+}
+
 void SideBySide::step() {
     const bool baselineRuns = m_baseline.answer().running();
     const bool steeredRuns = m_steered.answer().running();
@@ -101,7 +119,13 @@ void SideBySide::step() {
     const auto feed = [&](State& state, Slot slot, TokenId id, const Array* added) {
         state.slot = slot;
         states.push_back(&state);
-        tokens.push_back({.id = id, .slot = slot, .shift = added, .readLogits = true});
+        const std::optional<Site> site = &state == &m_shifted ? std::nullopt : m_scorer.site();
+        tokens.push_back({.id = id,
+                          .slot = slot,
+                          .shift = added,
+                          .readHeads = site == Site::Heads,
+                          .readLogits = true,
+                          .readResidual = site == Site::Residual});
     };
     if (baselineRuns) {
         const Slot parent = m_baselineStates.empty() ? m_promptEnd : m_baselineStates.back().slot;
@@ -117,15 +141,15 @@ void SideBySide::step() {
              shift());
     }
     if (!tokens.empty()) {
-        const Array logits = m_model->decoder.forward(m_cache, tokens).logits;
-        for (std::int64_t row = 0; row < std::ssize(states); ++row) {
-            states[row]->logits.assign(logits.row(row).begin(), logits.row(row).end());
-        }
+        runRows(tokens, states);
     }
 
     if (baselineRuns) {
         const std::size_t index = m_baseline.chosen().size();
-        m_baseline.append(chooseToken(m_baselineStates.back().logits, m_decoding, index), 0, 0);
+        const State& state = m_baselineStates.back();
+        m_baseline.scoreLast(state.probeScore);
+        m_baseline.append(
+            {.id = chooseToken(state.logits, m_decoding, index), .unsteeredNext = state.likeliest});
     }
     if (steeredRuns) {
         // The baseline is never behind: both start together, and only the steered answer restarts.
@@ -137,7 +161,13 @@ void SideBySide::step() {
             m_shifted = m_unshifted;
         }
         const TokenId id = chooseToken(m_shifted.logits, m_decoding, index);
-        m_steered.append(id, m_alpha, klDivergence(m_unshifted.logits, m_shifted.logits));
+        m_steered.scoreLast(m_unshifted.probeScore);
+        m_steered.append(
+            {.id = id,
+             .alpha = m_alpha,
+             .kl = klDivergence(m_unshifted.logits, m_shifted.logits),
+             .unsteeredNext = m_unshifted.likeliest,
+             .steeredNext = m_wasShifted ? m_shifted.likeliest : std::vector<NextToken>()});
         m_leftBaseline = m_leftBaseline || id != m_baseline.chosen().at(index);
     }
 }

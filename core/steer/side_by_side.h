@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/language_model.h"
+#include "core/probe/token_scorer.h"
 #include "core/steer/answer_writer.h"
 #include "core/steer/decoding.h"
 
@@ -13,9 +14,9 @@ namespace headway {
 /// Generates a prompt's baseline and steered answers, a token of each per step.
 ///
 /// A step is one pass of up to three rows: the baseline, the steered answer, and that answer's
-/// tokens without steering, for the KL. A row is left out while it would repeat another, so until
-/// something is shifted the steered answer *is* the baseline, exactly. The baseline and the prompt
-/// are computed once, however often the steered answer restarts.
+/// tokens without steering, for the KL and the probe score. A row is left out while it would repeat
+/// another, so until something is shifted the steered answer *is* the baseline, exactly. The
+/// baseline and the prompt are computed once, however often the steered answer restarts.
 ///
 /// In a conversation the steered side may have a prompt of its own. The KL is then from that
 /// prompt without steering, and the two sides share only the tokens before their prompts part.
@@ -23,12 +24,13 @@ class SideBySide {
 public:
     /// Reads the prompt. Nothing is steered until restart() or steer().
     SideBySide(std::shared_ptr<const LanguageModel> model, Prompt prompt, const Decoding& decoding,
-               const Progress& progress);
+               const Progress& progress, TokenScorer scorer = {});
 
     /// Whether this generator's baseline is the one that these settings give.
-    bool serves(const LanguageModel& model, const Prompt& prompt, const Decoding& decoding) const;
+    bool serves(const LanguageModel& model, const Prompt& prompt, const Decoding& decoding,
+                const TokenScorer& scorer = {}) const;
 
-    /// Discards the steered answer, and starts it again under `shift` [L, H, d].
+    /// Discards the steered answer, and starts it again under `shift`, as PassToken takes it.
     void restart(Array shift, double alpha, Positions positions, const Progress& progress);
     /// The same, with the steered answer following `prompt` instead of the baseline's.
     void restart(const Prompt& prompt, Array shift, double alpha, Positions positions,
@@ -48,12 +50,17 @@ private:
     struct State {
         Slot slot = noSlot;
         std::vector<float> logits;
+        std::vector<NextToken> likeliest;
+        /// Of the text's last token. A shifted row has none: it would only read the shift back.
+        std::optional<double> probeScore;
     };
 
     /// Runs all of the prompt but its last token, which the first step feeds, and returns the slot
     /// before that. It skips the `known` slots of its first tokens, and lists new ones in `added`.
     Slot readPrompt(const Prompt& prompt, std::span<const Slot> known, const Array* shift,
                     std::vector<Slot>& added, const Progress& progress);
+    /// Runs one token for each state.
+    void runRows(const std::vector<PassToken>& tokens, const std::vector<State*>& states);
     void useSteeredPrompt(const Prompt& prompt, const Progress& progress);
     void release(std::vector<Slot>& list);
     Slot addSteeredSlot(Slot parent);
@@ -62,6 +69,7 @@ private:
     std::shared_ptr<const LanguageModel> m_model;
     Prompt m_prompt;
     Decoding m_decoding;
+    TokenScorer m_scorer;
     KvCache m_cache;
     std::vector<Slot> m_promptSlots;
     Slot m_promptEnd = noSlot;

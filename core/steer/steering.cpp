@@ -2,7 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/names.h"
+#include "core/model/site_grid.h"
 #include "core/steer/added_concepts.h"
+#include "core/steer/site_steering.h"
 
 #include <algorithm>
 #include <charconv>
@@ -23,7 +25,8 @@ std::optional<Number> parseNumber(std::string_view text) {
 } // namespace
 
 int Steering::topCount(const HeadGrid& grid) const {
-    return topK.value_or(std::max(1, grid.count() / 20));
+    // The residual stream carries one layer's shift through all later ones.
+    return topK.value_or(grid.heads == 1 ? 1 : std::max(1, grid.count() / 20));
 }
 
 Steering Steering::resolvedFor(const HeadGrid& grid) const {
@@ -33,25 +36,29 @@ Steering Steering::resolvedFor(const HeadGrid& grid) const {
 }
 
 void Steering::chooseHeads(std::string_view text) {
-    picked.clear();
-    adjusted.clear();
+    chooseAt(Site::Heads, *this, text);
+}
+
+void chooseAt(Site site, Steering& steering, std::string_view text) {
+    steering.picked.clear();
+    steering.adjusted.clear();
     if (const auto count = parseNumber<int>(text)) {
-        topK = count;
+        steering.topK = count;
         return;
     }
-    topK = 0;
+    steering.topK = 0;
     for (std::size_t start = 0; start <= text.size();) {
         const std::size_t end = std::min(text.find(',', start), text.size());
         const std::string_view item = text.substr(start, end - start);
         const std::size_t colon = item.find(':');
-        picked.push_back(HeadId::parse(item.substr(0, colon)));
+        steering.picked.push_back(parseAt(site, item.substr(0, colon)));
         if (colon != std::string_view::npos) {
             const auto scale = parseNumber<double>(item.substr(colon + 1));
             if (!scale) {
                 throw InputError(concat("In \"", item, "\", the scale is not a number."),
-                                 "Write it as in L14H7:0.5.");
+                                 concat("Write it as in ", item.substr(0, colon), ":0.5."));
             }
-            adjust({picked.back(), true, *scale});
+            steering.adjust({steering.picked.back(), true, *scale});
         }
         start = end + 1;
     }
@@ -73,13 +80,14 @@ void Steering::adjust(const HeadSetting& setting) {
 std::vector<HeadSetting> chosenHeads(const Steering& steering, const ProbeResult& probes) {
     const int count = steering.topCount(probes.grid);
     if (count < 0 || count > probes.grid.count()) {
-        throw InputError(concat("Cannot steer the top ", count, " heads."),
-                         concat("Choose from 0 to ", probes.grid.count(), ", the model's heads."));
+        throw InputError(concat("Cannot steer the top ", count, " ", nounOf(probes.site), "s."),
+                         concat("Choose from 0 to ", probes.grid.count(), ", the model's ",
+                                nounOf(probes.site), "s."));
     }
     std::vector<HeadId> ids = probes.ranking();
     ids.resize(count);
     for (const HeadId id : steering.picked) {
-        probes.grid.require(id);
+        requireAt(probes.site, probes.grid, id);
         if (std::find(ids.begin(), ids.end(), id) == ids.end()) {
             ids.push_back(id);
         }
@@ -131,27 +139,35 @@ std::vector<std::string> namesOf(const std::vector<HeadSetting>& heads) {
     return names;
 }
 
+std::vector<std::string> chosenLabels(const Steering& steering, const ProbeResult& probes) {
+    std::vector<std::string> labels;
+    for (const HeadSetting& setting : chosenHeads(steering, probes)) {
+        labels.push_back(probes.label(setting.head));
+    }
+    return labels;
+}
+
 std::string describe(const Steering& steering, const ProbeResult& probes) {
     if (!steering.enabled) {
         return "off";
     }
     const std::size_t count = steeredHeads(steering, probes).size();
     const std::size_t more = activeConcepts(steering).size();
-    return concat("α ", steering.alpha, ", ", count, count == 1 ? " head, " : " heads, ",
-                  nameOf(steering.direction),
+    return concat("α ", steering.alpha, ", ", count, " ", nounOf(probes.site),
+                  count == 1 ? ", " : "s, ", nameOf(steering.direction),
                   more == 0 ? "" : concat(" + ", more, more == 1 ? " concept" : " concepts"));
 }
 
 Array steeringShift(const Steering& steering, const ProbeResult& probes,
                     const Directions& directions) {
     const HeadGrid& grid = probes.grid;
-    Array shift = Array::zeros({grid.layers, grid.heads, grid.width});
+    Array shift = Array::zeros(shiftShapeAt(probes.site, grid));
     for (const HeadSetting& setting : chosenHeads(steering, probes)) {
         const int index = grid.index(setting.head);
         const double length =
             setting.enabled ? steering.strength() * setting.scale * directions.sigma[index] : 0;
         if (!std::isfinite(static_cast<float>(length))) {
-            throw InputError(concat("The steering strength of ", setting.head.name(),
+            throw InputError(concat("The steering strength of ", probes.label(setting.head),
                                     " is not a finite number."),
                              "Give α and each head's scale as ordinary numbers.");
         }

@@ -2,9 +2,10 @@
 
 #include "core/base/format.h"
 #include "core/base/json.h"
+#include "core/base/names.h"
 #include "core/data/messages.h"
-#include "core/model/head.h"
 #include "core/model/safetensors.h"
+#include "core/model/site_grid.h"
 
 #include <algorithm>
 #include <bit>
@@ -17,7 +18,8 @@ namespace {
 
 constexpr const char* howToMake =
     "Use a file from `headway export vectors`, or save a tensor \"shift\" of [layers, heads, head "
-    "width] with safetensors.";
+    "width] with safetensors. One of the residual stream is [layers, hidden size], with the "
+    "metadata {\"site\": \"residual\"}.";
 
 float fromHalf(std::uint16_t bits) {
     const int exponent = (bits >> 10) & 0x1F;
@@ -96,28 +98,31 @@ Json readMetadata(const Path& file) {
 VectorFile readVectorFile(const Path& file) {
     const StoredTensor tensor = findShift(file);
     const Shape& shape = tensor.shape;
-    // [L, H·d] could as well be a vector of the residual stream, which means something else.
-    if (shape.size() != 3 || std::ranges::count(shape, 0) > 0) {
-        throw InputError(concat("The tensor in ", file.string(), " has the shape ",
-                                shapeText(shape), ", and is no shift of attention heads."),
-                         howToMake);
-    }
-    VectorFile vector{{shape, valuesOf(tensor)}};
-    const std::vector<float>& values = vector.shift.values;
-    const auto bad = std::ranges::find_if(values, [](float x) { return !std::isfinite(x); });
-    if (bad != values.end()) {
-        const std::int64_t index = (bad - values.begin()) / shape[2];
-        const HeadId head{static_cast<int>(index / shape[1]), static_cast<int>(index % shape[1])};
-        throw InputError(concat("The vector in ", file.string(),
-                                " has a value that is not a finite number, in ", head.name(), "."),
-                         "Make it again. If it overflowed in F16, save it as F32.");
-    }
     const Json metadata = readMetadata(file);
     const auto stated = [&](const char* key) {
         return metadata.contains(key) && metadata[key].is_string()
                    ? metadata[key].get<std::string>()
                    : std::string();
     };
+    // The shape alone cannot tell [L, D] from [L, H·d], which means something else.
+    const bool residual = stated("site") == nameOf(Site::Residual);
+    if (shape.size() != (residual ? 2 : 3) || std::ranges::count(shape, 0) > 0) {
+        throw InputError(concat("The tensor in ", file.string(), " has the shape ",
+                                shapeText(shape), ", and is no shift of ",
+                                placeOf(residual ? Site::Residual : Site::Heads), "."),
+                         howToMake);
+    }
+    VectorFile vector{{shape, valuesOf(tensor)}};
+    const std::vector<float>& values = vector.shift.values;
+    const auto bad = std::ranges::find_if(values, [](float x) { return !std::isfinite(x); });
+    if (bad != values.end()) {
+        const std::int64_t index = (bad - values.begin()) / shape.back();
+        const HeadId head{static_cast<int>(index / shape[1]), static_cast<int>(index % shape[1])};
+        throw InputError(concat("The vector in ", file.string(),
+                                " has a value that is not a finite number, in ",
+                                residual ? concat("L", index) : head.name(), "."),
+                         "Make it again. If it overflowed in F16, save it as F32.");
+    }
     vector.model = stated("model");
     vector.modelFingerprint = stated("model_fingerprint");
     return vector;

@@ -5,6 +5,7 @@
 #include "core/eval/tables.h"
 #include "core/export/escaping.h"
 #include "core/export/html.h"
+#include "core/model/site_grid.h"
 #include "sessions/downstream_reports.h"
 #include "sessions/model_labels.h"
 #include "sessions/probe_reading.h"
@@ -131,19 +132,24 @@ FigureContent heatmapFigure(const ProbeRunPtr& probes, const Steering& steering,
     const ProbeResult& result = probes->result;
     const std::vector<HeadId> outlined = steeredHeads(steering, *probes);
     return {PlottedHeads{probes, sorted, outlined}, probes->id,
-            "Probe accuracy: " + subject(*probes),
+            concat("Probe accuracy", result.site == Site::Heads ? "" : " in the residual stream",
+                   ": ", subject(*probes)),
             concat("Select split, n = ", result.heads.front().select.rows, " of ",
                    probes->split.size(), " rows", readingOf(*probes), "; seed ",
                    probes->request.seed, ". The colour bar marks the three controls.",
-                   outlined.empty() ? "" : " Outlined: heads chosen for steering.", "\n",
-                   result.verdict()),
+                   outlined.empty()
+                       ? ""
+                       : concat(" Outlined: ", nounOf(result.site), "s chosen for steering."),
+                   "\n", result.verdict()),
             headsData(result, outlined)};
 }
 
 FigureContent scatterFigure(const ProbeRunPtr& probes, const Scatter& scatter) {
     const HeadProbe& probe = probes->result.at(scatter.head);
     return {PlottedExamples{probes, scatter}, probes->id,
-            scatter.head.name() + ": " + subject(*probes),
+            concat(probes->result.label(scatter.head),
+                   probes->result.site == Site::Heads ? "" : ", residual stream", ": ",
+                   subject(*probes)),
             concat("Select and test rows", readingOf(*probes),
                    ", in axes fitted on the train split; seed ", probes->request.seed,
                    ". Circles: ", nameInTitle(className(probes->request, 1)),
@@ -156,7 +162,10 @@ FigureContent scatterFigure(const ProbeRunPtr& probes, const Scatter& scatter) {
 
 FigureContent sweepFigure(const ProbeRun& probes, const SweepRunPtr& run, const Tuning& tuning) {
     const Sweep& sweep = run->sweep;
-    return {PlottedSweep{run, tuning}, run->id, "Steering sweep: " + subject(probes),
+    return {PlottedSweep{run, tuning}, run->id,
+            concat("Steering sweep",
+                   probes.result.site == Site::Heads ? "" : " in the residual stream", ": ",
+                   subject(probes)),
             concat("The two folds' select questions, n = ", sweep.questions, "; drift on ",
                    sweep.documents, " documents; ", nameOf(run->request.direction),
                    " directions; seed ", run->request.setup.seed,

@@ -2,6 +2,7 @@
 
 #include "core/base/names.h"
 #include "core/data/messages.h"
+#include "core/steer/site_steering.h"
 #include "sessions/embedding.h"
 #include "sessions/snapshot.h"
 #include "sessions/store/audits.h"
@@ -38,7 +39,7 @@ FigureContent loadHeatmap(Workbench& workbench, const FigureRequest& request) {
     const ProbeRunPtr run = probesOf(workbench, request.run);
     Steering steering;
     if (request.heads) {
-        steering.chooseHeads(*request.heads);
+        chooseAt(run->result.site, steering, *request.heads);
     } else {
         steering = steeringOf(workbench, *run);
     }

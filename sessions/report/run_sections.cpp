@@ -7,6 +7,7 @@
 #include "core/eval/tables.h"
 #include "core/export/html.h"
 #include "core/hub/catalogue.h"
+#include "core/model/site_grid.h"
 #include "sessions/downstream_reports.h"
 #include "sessions/store/audits.h"
 #include "sessions/store/baselines.h"
@@ -28,8 +29,8 @@ constexpr std::size_t mostRows = 120;
 constexpr std::size_t headsShown = 10;
 
 constexpr const char* probingCaveat =
-    "A probe shows that a head's activations predict the labels, not that the model uses them. "
-    "Heads are ranked on the select split, which flatters the best of them: read the test split, "
+    "A probe shows that activations predict the labels, not that the model uses them. "
+    "Probes are ranked on the select split, which flatters the best of them: read the test split, "
     "beside the controls.";
 constexpr const char* answersCaveat =
     "Single answers are examples, not evidence. An evaluation on held-out questions, beside its "
@@ -55,7 +56,7 @@ ResultTable headsTable(const ProbeRun& run) {
     const std::vector<HeadId> ranking = result.ranking();
     const HeadProbe& best = result.at(ranking.front());
     ResultTable table{
-        "The best heads, and the controls",
+        concat("The best ", nounOf(result.site), "s, and the controls"),
         {"Probe", concat("Select (n = ", best.select.rows, ")"),
          concat("Test (n = ", best.test.rows, ")")},
         {},
@@ -65,15 +66,15 @@ ResultTable headsTable(const ProbeRun& run) {
     for (std::size_t rank = 0; rank < std::min(headsShown, ranking.size()); ++rank) {
         const HeadProbe& head = result.at(ranking[rank]);
         table.rows.push_back(
-            {{ranking[rank].name()}, scoreCell(head.select), scoreCell(head.test)});
+            {{result.label(ranking[rank])}, scoreCell(head.select), scoreCell(head.test)});
     }
     table.rows.push_back({{"Control: majority class"},
                           shareCell(controls.majority),
                           shareCell(controls.testMajority)});
     table.rows.push_back(
         {{"Control: words only"}, scoreCell(controls.surface), scoreCell(controls.testSurface)});
-    table.rows.push_back(
-        {{"Control: shuffled labels, best head"}, shareCell(controls.shuffledMax)});
+    table.rows.push_back({{"Control: shuffled labels, best " + nounOf(result.site)},
+                          shareCell(controls.shuffledMax)});
     table.notes.insert(table.notes.end(), run.data.notes.begin(), run.data.notes.end());
     return table;
 }

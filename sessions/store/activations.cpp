@@ -40,6 +40,10 @@ std::string pooledActivationsKey(const std::string& modelFingerprint, Precision 
     return key.hex();
 }
 
+std::string activationsKeyAt(Site site, const std::string& key) {
+    return site == Site::Heads ? key : Fingerprint().add(nameOf(site)).add(key).hex();
+}
+
 void storeActivations(Database& database, const std::string& key, const Activations& activations) {
     Transaction transaction(database);
     SQLite::Statement insert(database, "REPLACE INTO activations VALUES (?, ?, ?)");

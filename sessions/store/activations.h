@@ -2,6 +2,7 @@
 
 #include "core/model/activations.h"
 #include "core/model/compute.h"
+#include "core/model/site.h"
 #include "sessions/store/session_file.h"
 
 #include <optional>
@@ -18,6 +19,8 @@ std::string activationsKey(const std::string& modelFingerprint, Precision precis
 /// For any other reading than the last token of a text with its default special tokens.
 std::string pooledActivationsKey(const std::string& modelFingerprint, Precision precision,
                                  const std::vector<PooledText>& texts);
+/// From either of those keys, which are the heads'.
+std::string activationsKeyAt(Site site, const std::string& key);
 
 void storeActivations(Database& database, const std::string& key, const Activations& activations);
 /// Whether any are stored under the key.

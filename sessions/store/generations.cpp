@@ -10,10 +10,35 @@ namespace {
 void storeAnswer(Database& database, RunId id, const char* side, const Answer& answer) {
     execute(database, "INSERT INTO answers VALUES (?, ?, ?, ?)", id, side, answer.text(),
             answer.stop);
-    SQLite::Statement insert(database, "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, NULL)");
+    SQLite::Statement insert(database, "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+    SQLite::Statement insertNext(database,
+                                 "INSERT INTO next_tokens VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
     for (std::size_t position = 0; position < answer.tokens.size(); ++position) {
         const AnswerToken& token = answer.tokens[position];
-        execute(insert, id, side, position, token.id, token.text, token.alpha, token.kl);
+        execute(insert, id, side, position, token.id, token.text, token.alpha, token.kl,
+                token.probeScore);
+        for (const bool steered : {false, true}) {
+            int rank = 0;
+            for (const NextToken& next : steered ? token.steeredNext : token.unsteeredNext) {
+                execute(insertNext, id, side, position, steered, rank++, next.id, next.text,
+                        next.probability);
+            }
+        }
+    }
+}
+
+void loadNextTokens(Database& database, RunId id, const char* side, Answer& answer) {
+    SQLite::Statement row = query(
+        database,
+        "SELECT * FROM next_tokens WHERE run = ? AND side = ? ORDER BY position, steered, rank", id,
+        side);
+    while (row.executeStep()) {
+        const std::int64_t position = row.getColumn("position").getInt64();
+        requireIntact(position >= 0 && position < std::ssize(answer.tokens), "next tokens");
+        AnswerToken& token = answer.tokens[position];
+        (row.getColumn("steered").getInt() != 0 ? token.steeredNext : token.unsteeredNext)
+            .push_back({row.getColumn("id").getInt(), row.getColumn("text").getString(),
+                        row.getColumn("probability").getDouble()});
     }
 }
 
@@ -28,10 +53,13 @@ Answer loadAnswer(Database& database, RunId id, const char* side) {
     SQLite::Statement row = query(
         database, "SELECT * FROM tokens WHERE run = ? AND side = ? ORDER BY position", id, side);
     while (row.executeStep()) {
+        const SQLite::Column score = row.getColumn("probe_score");
         answer.tokens.push_back({row.getColumn("id").getInt(), row.getColumn("text").getString(),
                                  row.getColumn("alpha").getDouble(),
-                                 row.getColumn("kl").getDouble()});
+                                 row.getColumn("kl").getDouble(),
+                                 score.isNull() ? std::nullopt : std::optional(score.getDouble())});
     }
+    loadNextTokens(database, id, side, answer);
     return answer;
 }
 

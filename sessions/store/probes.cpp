@@ -1,5 +1,6 @@
 #include "sessions/store/probes.h"
 
+#include "core/model/site_grid.h"
 #include "sessions/request_json.h"
 #include "sessions/store/datasets.h"
 #include "sessions/store/runs.h"
@@ -54,6 +55,13 @@ std::optional<RunId> latestProbeRun(Database& database) {
     return row.executeStep() ? std::optional(row.getColumn(0).getInt64()) : std::nullopt;
 }
 
+Site probedSite(Database& database, RunId id) {
+    const std::optional<RunRecord> record = findRun(database, id);
+    return record && record->kind == RunKind::Probe
+               ? fromJsonText<ProbeRequest>(record->request).site
+               : Site::Heads;
+}
+
 ProbeRun loadProbeRun(Database& database, RunId id) {
     const std::optional<RunRecord> record = findRun(database, id);
     SQLite::Statement summary = query(database, "SELECT * FROM probe_runs WHERE run = ?", id);
@@ -78,6 +86,7 @@ ProbeRun loadProbeRun(Database& database, RunId id) {
     ProbeResult& result = run.result;
     result.grid = {summary.getColumn("layers").getInt(), summary.getColumn("heads").getInt(),
                    summary.getColumn("width").getInt()};
+    result.site = run.request.site;
     result.controls = {
         summary.getColumn("majority").getDouble(),
         readScore(summary, "surface", "surface_low", "surface_high", run, Split::Select),
@@ -98,6 +107,7 @@ ProbeRun loadProbeRun(Database& database, RunId id) {
         });
     }
     requireIntact(result.grid.layers > 0 && result.grid.heads > 0 &&
+                      (result.site == Site::Heads || result.grid.heads == 1) &&
                       std::ssize(result.heads) ==
                           std::int64_t{result.grid.layers} * result.grid.heads,
                   "probes");
@@ -105,7 +115,7 @@ ProbeRun loadProbeRun(Database& database, RunId id) {
 }
 
 Scatter loadScatter(Database& database, const ProbeRun& run, HeadId head, ScatterAxes axes) {
-    run.result.grid.require(head);
+    requireAt(run.result.site, run.result.grid, head);
     SQLite::Statement row =
         query(database, "SELECT points FROM projections WHERE run = ? AND layer = ? AND head = ?",
               run.id, head.layer, head.head);

@@ -11,6 +11,8 @@ namespace headway {
 void storeProbeRun(Database& database, RunId id, const ProbeRun& run,
                    const Activations& projections);
 std::optional<RunId> latestProbeRun(Database& database);
+/// Without loading the run. Site::Heads if it is no probe run.
+Site probedSite(Database& database, RunId id);
 /// Throws InputError if the session has no such finished probe run.
 ProbeRun loadProbeRun(Database& database, RunId id);
 Scatter loadScatter(Database& database, const ProbeRun& run, HeadId head, ScatterAxes axes);

@@ -15,6 +15,7 @@ struct ConceptRecord {
     /// Of the probed examples, or of the vector's values.
     std::string dataFingerprint;
     std::string summary;
+    Site site = Site::Heads;
 
     bool operator==(const ConceptRecord&) const = default;
 
@@ -27,7 +28,7 @@ std::vector<ConceptRecord> listConcepts(Database& database);
 /// Throws InputError if the run is no concept.
 ConceptRecord loadConcept(Database& database, RunId id);
 
-/// `shift` is [L, H, d].
+/// `shift` is [L, H, d], or [L, D], which is stored as having no heads.
 void storeVector(Database& database, RunId id, const std::string& name, const Array& shift);
 Array loadVector(Database& database, RunId id);
 

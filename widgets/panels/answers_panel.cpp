@@ -1,10 +1,12 @@
 #include "widgets/panels/answers_panel.h"
 
 #include "core/base/format.h"
+#include "core/steer/next_tokens.h"
 #include "sessions/transcript.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/controls/rows.h"
 #include "widgets/panels/answer_view.h"
+#include "widgets/panels/token_colours.h"
 #include "widgets/panels/token_view.h"
 
 #include <QGridLayout>
@@ -59,8 +61,9 @@ struct SideViews {
         }
         const Answers answers = run ? run->answers : Answers();
         text->setEarlier(earlier);
-        text->showAnswer(side == Side::Baseline ? answers.baseline : answers.steered,
-                         answers.firstDifference());
+        text->showAnswer(side == Side::Baseline ? baselineWithSteeredNext(answers)
+                                                : answers.steered,
+                         answers.firstDifference(), view.tokenColour);
         text->setPlaceholderText(run ? "" : advice);
 
         const bool asTokens = view.showTokens && run != nullptr;
@@ -88,7 +91,11 @@ AnswersPanel::AnswersPanel(Selection& selection) {
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setVerticalSpacing(3);
-    grid->addWidget(baselineTitle, 0, 0);
+    // Beside the shorter of the titles.
+    auto* header = new QHBoxLayout;
+    header->addWidget(baselineTitle, 1);
+    header->addWidget(new TokenColourBar(selection));
+    grid->addLayout(header, 0, 0);
     grid->addWidget(steeredTitle, 0, 1);
     for (const SideViews& views : sides) {
         const auto column = static_cast<int>(views.side);

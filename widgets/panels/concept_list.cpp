@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/names.h"
 #include "core/data/messages.h"
+#include "core/model/site_grid.h"
 #include "core/steer/added_concepts.h"
 #include "sessions/concept_controls.h"
 #include "widgets/controls/number_slider.h"
@@ -144,11 +145,20 @@ void ConceptList::fill(const Row& row, const ConceptRecord& record) const {
     row.enabled->setText(plainMenuText(QFontMetrics(weight).elidedText(
         name, Qt::ElideRight, fontMetrics().averageCharWidth() * nameCharacters)));
     row.enabled->setAccessibleName(tr("Steer %1").arg(name));
-    const std::string heads =
-        concat("\nTop ", counted(steeringOf(setting).topCount(shown.result.grid), "head"), ", ",
-               nameOf(setting.direction));
-    row.enabled->setToolTip(plainTooltip(qt(concat(record.name, ", run ", record.run, "\n",
-                                                   record.summary, record.isVector ? "" : heads))));
+    const std::string heads = concat(
+        "\nTop ", counted(steeringOf(setting).topCount(shown.result.grid), nounOf(record.site)),
+        ", ", nameOf(setting.direction));
+    const bool sameSite = record.site == shown.result.site;
+    std::string detail = record.isVector ? "" : heads;
+    if (!sameSite) {
+        detail = concat("\nIt steers ", placeOf(record.site),
+                        ", so it is off until a concept of that site is on show.");
+    }
+    row.enabled->setToolTip(
+        plainTooltip(qt(concat(record.name, ", run ", record.run, "\n", record.summary, detail))));
+    row.enabled->setEnabled(sameSite);
+    row.alpha->setEnabled(sameSite);
+    row.scale->setEnabled(sameSite);
     row.enabled->setChecked(setting.enabled);
     (record.isVector ? row.scale : row.alpha)->setValue(setting.alpha);
     row.alpha->setVisible(!record.isVector);

@@ -1,5 +1,6 @@
 #include "widgets/panels/head_list.h"
 
+#include "core/model/site_grid.h"
 #include "widgets/controls/number_slider.h"
 #include "widgets/controls/rows.h"
 
@@ -15,11 +16,10 @@
 namespace headway {
 
 HeadList::HeadList(Selection& selection)
-    : m_selection(selection), m_title(emboldened(plainLabel())),
-      m_hint(plainLabel(tr("No head is chosen. Raise K, or double-click a head in the heatmap."))),
+    : m_selection(selection), m_title(emboldened(plainLabel())), m_hint(plainLabel()),
       m_scroller(new QScrollArea), m_lines(new QGridLayout) {
     auto* reset = named(new QToolButton, tr("Reset heads"),
-                        tr("Go back to the top K heads, all on and at full strength"));
+                        tr("Go back to the top K, all on and at full strength"));
     reset->setText(tr("Reset"));
     m_hint->setWordWrap(true);
     auto* content = new QWidget;
@@ -71,9 +71,9 @@ const HeadList::Row& HeadList::rowAt(std::size_t index) {
         return m_rows[index];
     }
     const Row& row = m_rows[index] =
-        Row{new QWidget, named(new QCheckBox, tr("Head switch"), tr("Steer this head, or not")),
+        Row{new QWidget, named(new QCheckBox, tr("Head switch"), tr("Steer this one, or not")),
             named(new NumberSlider(tr("Head scale"), 0.1, 1), tr("Head scale"),
-                  tr("Multiplies α for this head alone"))};
+                  tr("Multiplies α for this one alone"))};
     row.enabled->setMinimumWidth(fontMetrics().horizontalAdvance("L00H00") + 34);
     row.scale->setRange(-3, 3, -9.9, 9.9);
     row.scale->setPrefix("×");
@@ -101,7 +101,10 @@ void HeadList::refresh() {
     }
     fillRows();
     m_hint->setVisible(m_heads.empty());
-    m_title->setText(tr("Chosen heads (%1)").arg(m_heads.size()));
+    const ProbeRunPtr& probes = m_selection.probes();
+    const QString noun = qt(nounOf(probes ? probes->result.site : Site::Heads));
+    m_hint->setText(tr("No %1 is chosen. Raise K, or double-click a %1 in the heatmap.").arg(noun));
+    m_title->setText(tr("Chosen %1s (%2)").arg(noun).arg(m_heads.size()));
 }
 
 void HeadList::fillRows() {
@@ -116,11 +119,11 @@ void HeadList::fillRows() {
         m_heads.empty() || !m_selection.probes() ? std::nullopt : std::optional(m_selection.head());
     for (const auto& [i, row] : m_rows) {
         row.line->setVisible(i < m_heads.size());
-        if (i < m_heads.size()) {
+        if (i < m_heads.size() && m_selection.probes()) {
             QFont weight = font();
             weight.setBold(m_heads[i].head == selected);
             row.enabled->setFont(weight);
-            row.enabled->setText(qt(m_heads[i].head.name()));
+            row.enabled->setText(qt(m_selection.probes()->result.label(m_heads[i].head)));
             row.enabled->setAccessibleName(tr("Steer %1").arg(row.enabled->text()));
             row.enabled->setChecked(m_heads[i].enabled);
             row.scale->setValue(m_heads[i].scale);

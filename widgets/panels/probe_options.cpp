@@ -14,7 +14,8 @@ namespace headway {
 
 ProbeOptions::ProbeOptions() {
     named(this, tr("Probe options"),
-          tr("The concept's name, and how its texts are framed and read"));
+          tr("The concept's name, and how and where its texts are read: in the heads or in the "
+             "residual stream"));
     showSummary();
     connect(this, &QToolButton::clicked, this, &ProbeOptions::openDialog);
 }
@@ -23,6 +24,7 @@ void ProbeOptions::fill(ProbeRequest& request) const {
     if (m_nameIsNew || (request.name.empty() && request.data == m_request.data)) {
         request.name = m_request.name;
     }
+    request.site = m_request.site;
     request.pooling = m_request.pooling;
     request.form = m_request.form;
     request.chat = request.form == PromptTemplate::Chat ? m_request.chat : ChatSettings();
@@ -36,6 +38,9 @@ void ProbeOptions::showRequest(const ProbeRequest& request) {
 
 void ProbeOptions::showSummary() {
     QStringList parts;
+    if (m_request.site == Site::Residual) {
+        parts.append(tr("residual"));
+    }
     if (m_request.form != PromptTemplate::Qa) {
         parts.append(m_request.form == PromptTemplate::Chat ? tr("chat") : tr("plain"));
     }
@@ -53,6 +58,12 @@ void ProbeOptions::openDialog() {
     auto* name = named(new QLineEdit(qt(m_request.name)), tr("Concept name"),
                        tr("What the run and its slider are called"));
     name->setPlaceholderText(tr("The data's title"));
+    auto* site = choiceBox<Site>(
+        tr("Site"), tr("Where the model is read, and later steered"),
+        {{tr("attention heads"), tr("One probe for each head, as in the ITI paper")},
+         {tr("residual stream"), tr("One probe for each layer, on its block's output")}},
+        [](Site /*site*/) {});
+    site->setCurrentIndex(static_cast<int>(m_request.site));
     auto* pooling = choiceBox<Pooling>(
         tr("Pooling"), tr("Which tokens give a text's activations. An encoder always has the mean"),
         {{tr("last token"), tr("As in the ITI paper")},
@@ -75,6 +86,7 @@ void ProbeOptions::openDialog() {
 
     auto* fields = new QFormLayout;
     fields->addRow(tr("&Name"), name);
+    fields->addRow(tr("S&ite"), site);
     fields->addRow(tr("&Pooling"), pooling);
     fields->addRow(tr("Temp&late"), form);
     auto* layout = new QVBoxLayout(dialog);
@@ -83,10 +95,11 @@ void ProbeOptions::openDialog() {
     layout->addWidget(buttons);
     connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    connect(dialog, &QDialog::accepted, this, [this, name, pooling, form, chat] {
+    connect(dialog, &QDialog::accepted, this, [this, name, site, pooling, form, chat] {
         const std::string typed = name->text().trimmed().toStdString();
         m_nameIsNew = m_nameIsNew || typed != m_request.name;
         m_request.name = typed;
+        m_request.site = static_cast<Site>(site->currentIndex());
         // Left open, it lets an encoder have its mean.
         const bool mean = static_cast<Pooling>(pooling->currentIndex()) == Pooling::Mean;
         m_request.pooling = mean ? std::optional(Pooling::Mean) : std::nullopt;

@@ -12,7 +12,8 @@ class ProbeOptions : public QToolButton {
 public:
     ProbeOptions();
 
-    /// Sets the request's name, pooling, form and chat. A shown run's name stays with its data.
+    /// Sets the request's name, site, pooling, form and chat. A shown run's name stays with its
+    /// data.
     void fill(ProbeRequest& request) const;
     void showRequest(const ProbeRequest& request);
 

@@ -1,6 +1,8 @@
 #include "widgets/panels/steering_bar.h"
 
 #include "core/base/format.h"
+#include "core/data/messages.h"
+#include "core/model/site_grid.h"
 #include "sessions/concept_controls.h"
 #include "widgets/controls/choice_box.h"
 #include "widgets/controls/number_slider.h"
@@ -34,12 +36,14 @@ void showBreakdown(NumberSlider& alpha, const Selection& selection) {
     const auto limit = run && run->request.direction == view.steering.direction
                            ? breakdownAlpha(run->sweep, topK, budget)
                            : std::nullopt;
-    alpha.setMark(limit,
-                  qt(concat("How far each head is pushed toward the positive class, in standard "
-                            "deviations.\n\nThe mark is where the model breaks down: by the "
-                            "sweep, with the top ",
-                            topK, " heads its drift on general text passes the KL budget of ",
-                            budget, " at about α ", fixed(limit.value_or(0), 1), ".")));
+    const std::string noun = nounOf(selection.probes()->result.site);
+    alpha.setMark(
+        limit, qt(concat("How far each ", noun,
+                         " is pushed toward the positive class, in standard "
+                         "deviations.\n\nThe mark is where the model breaks down: by the "
+                         "sweep, with the top ",
+                         counted(topK, noun), " its drift on general text passes the KL budget of ",
+                         budget, " at about α ", fixed(limit.value_or(0), 1), ".")));
 }
 
 } // namespace
@@ -48,17 +52,18 @@ SteeringBar::SteeringBar(Selection& selection, WorkerLink* link, AnswerFlow* flo
     auto* enabled = emboldened(
         named(new QCheckBox(tr("&Steer")), tr("Steer"), tr("Turn all steering on or off")));
     auto* topK = named(new NumberSlider(tr("Top heads"), 1, 0), tr("Top heads"),
-                       tr("How many of the most accurate heads are steered. Set it to 0 to steer "
-                          "only the heads that you pick"));
-    auto* alpha = named(new NumberSlider(tr("Alpha"), 0.5, 1), tr("Alpha"),
-                        tr("How far each head is pushed toward the positive class of the concept "
-                           "on show, such as true, in standard deviations. Below "
-                           "0 it is pushed toward the negative class"));
+                       tr("How many of the most accurate heads, or layers, are steered. Set it to "
+                          "0 to steer only those that you pick"));
+    auto* alpha =
+        named(new NumberSlider(tr("Alpha"), 0.5, 1), tr("Alpha"),
+              tr("How far each head or layer is pushed toward the positive class of the concept "
+                 "on show, such as true, in standard deviations. Below "
+                 "0 it is pushed toward the negative class"));
     auto* ladder = named(new QToolButton, tr("Ladder"),
                          tr("Answer the prompt at up to eight strengths at once, and pick one"));
     ladder->setText(tr("Ladder…"));
     auto* direction = choiceBox<DirectionKind>(
-        tr("Direction"), tr("Which way each head is pushed"),
+        tr("Direction"), tr("Which way each head or layer is pushed"),
         {{tr("mass mean"), tr("From the mean of the negative rows to that of the positive rows")},
          {tr("probe"), tr("Along the probe's weight")},
          {tr("random"), tr("A control: a random direction for each head, drawn from the seed")},

@@ -10,24 +10,6 @@
 namespace headway {
 namespace {
 
-/// With a sign for each character that has no shape.
-QString visible(const FedToken& token) {
-    constexpr char16_t controlPictures = 0x2400;
-    QString shown;
-    for (const QChar c : qt(token.text)) {
-        if (c == ' ') {
-            shown += QStringLiteral("·");
-        } else if (c == '\n') {
-            shown += QStringLiteral("↵");
-        } else if (c.unicode() < ' ') {
-            shown += QChar(controlPictures + c.unicode());
-        } else {
-            shown += c;
-        }
-    }
-    return shown.isEmpty() ? QStringLiteral("⟨%1⟩").arg(token.id) : shown;
-}
-
 QTextCharFormat formatOf(const FedToken& token, std::size_t position) {
     // Neighbours alternate, so that the boundaries show.
     const bool odd = position % 2 == 1;
@@ -49,6 +31,23 @@ QTextCharFormat formatOf(const FedToken& token, std::size_t position) {
 }
 
 } // namespace
+
+QString visibleText(const FedToken& token) {
+    constexpr char16_t controlPictures = 0x2400;
+    QString shown;
+    for (const QChar c : qt(token.text)) {
+        if (c == ' ') {
+            shown += QStringLiteral("·");
+        } else if (c == '\n') {
+            shown += QStringLiteral("↵");
+        } else if (c.unicode() < ' ') {
+            shown += QChar(controlPictures + c.unicode());
+        } else {
+            shown += c;
+        }
+    }
+    return shown.isEmpty() ? QStringLiteral("⟨%1⟩").arg(token.id) : shown;
+}
 
 TokenView::TokenView(const QString& name) {
     setObjectName(name);
@@ -82,7 +81,7 @@ void TokenView::showTokens(const FedTokens& tokens) {
     for (std::size_t position = kept; position < tokens.size(); ++position) {
         const FedToken& token = tokens[position];
         m_starts.push_back(cursor.position());
-        cursor.insertText(visible(token) + (token.text.ends_with('\n') ? "\n" : ""),
+        cursor.insertText(visibleText(token) + (token.text.ends_with('\n') ? "\n" : ""),
                           formatOf(token, position));
     }
     cursor.endEditBlock();

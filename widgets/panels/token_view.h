@@ -6,6 +6,9 @@
 
 namespace headway {
 
+/// With a sign for each character that has no shape.
+QString visibleText(const FedToken& token);
+
 /// Tokens one by one, with the read and the steered ones marked. Pointing at one shows its id.
 class TokenView : public QTextEdit {
     Q_OBJECT

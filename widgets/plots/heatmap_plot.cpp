@@ -107,6 +107,10 @@ void HeatmapPlot::setContent(const Content& content) {
         m_rect->axis(QCPAxis::atLeft)->setRange(-0.5, result.grid.heads - 0.5);
         m_rect->axis(QCPAxis::atLeft)
             ->setLabel(content.sorted ? tr("Heads, from the best (0)") : tr("Head"));
+        m_rect->axis(QCPAxis::atLeft)->setTicks(result.site == Site::Heads);
+        if (result.site == Site::Residual) {
+            m_rect->axis(QCPAxis::atLeft)->setLabel(tr("Residual stream"));
+        }
     }
     makeRoomForBar();
     redraw();

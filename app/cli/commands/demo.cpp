@@ -38,7 +38,8 @@ Report demoCommand(Context& context) {
     std::filesystem::create_directories(folder);
     context.options.session = session.string();
     context.openSession(IfMissing::Create);
-    const Steering steering = context.steering();
+    // A wrong flag shows before the long work.
+    context.steering();
 
     const ProbeRequest request{context.model(),
                                options.data.empty() ? std::vector<std::string>{defaultData}
@@ -46,6 +47,7 @@ Report demoCommand(Context& context) {
                                options.seed, options.columns};
     const ProbeRunPtr probes = probe(context.workbench, request, context.progress());
     const Report probing = reportOn(*probes);
+    const Steering steering = context.steering();
 
     Json answers = Json::array();
     std::string answersText;

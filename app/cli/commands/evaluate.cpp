@@ -194,6 +194,8 @@ Report compareCommand(Context& context) {
     request.generate = !options.choicesOnly;
     request.tuning = context.tuning();
     const ProbeRunPtr probes = probeIfNeeded(context, request);
+    // Again, since a new probe run may be of another site.
+    request.steering = context.steering();
     request.setup = setupOf(context, probes);
     if (!options.heads && !options.alpha) {
         request.sweepRun =

@@ -4,11 +4,13 @@
 #include "app/cli/common_flags.h"
 #include "app/cli/window_program.h"
 #include "core/data/messages.h"
+#include "core/model/site_grid.h"
 #include "sessions/export_guard.h"
 #include "sessions/figures/page.h"
 #include "sessions/figures/request.h"
 #include "sessions/report/report.h"
 #include "sessions/request_json.h"
+#include "sessions/store/probes.h"
 
 namespace headway::cli {
 namespace {
@@ -21,7 +23,8 @@ struct FigureOptions {
     std::string caption;
 };
 
-FigureRequest requestOf(const Options& options, FigureRequest request) {
+FigureRequest requestOf(const Context& context, FigureRequest request) {
+    const Options& options = context.options;
     request.kind = parseName<FigureKind>(options.figure);
     request.run = options.run;
     request.heads = options.heads;
@@ -30,7 +33,9 @@ FigureRequest requestOf(const Options& options, FigureRequest request) {
     request.klBudget = options.klBudget;
     request.words.map.seed = options.seed;
     if (!options.head.empty()) {
-        request.head = HeadId::parse(options.head);
+        Database& database = context.workbench.database();
+        const RunId run = options.run.value_or(latestProbeRun(database).value_or(0));
+        request.head = parseAt(probedSite(database, run), options.head);
     }
     if (!options.axes.empty()) {
         request.axes = parseName<ScatterAxes>(options.axes);
@@ -103,7 +108,7 @@ Report figureCommand(Context& context, const FigureOptions& own) {
     context.openGivenSession(IfMissing::Refuse);
     requireNotASource(workbench, out);
     requireNotASource(workbench, own.caption);
-    const FigureRequest request = requestOf(context.options, own.request);
+    const FigureRequest request = requestOf(context, own.request);
     const FigureContent figure = loadFigure(workbench, request);
     const std::string caption = own.caption.empty() ? "" : captionFor(own.caption, figure);
 
@@ -168,7 +173,7 @@ void addFigureCommands(CommandLine& line) {
     figure.add("--run", options.run, "The run to draw (default: the latest that has this figure)");
     figure.add("--heads", options.heads, "The heatmap's outlined heads: K, or a list");
     figure.addSwitch("--sorted", options.sorted, "Sort each layer's heads by accuracy");
-    figure.add("--head", options.head, "The scatter's head, as in L14H7");
+    figure.add("--head", options.head, "The scatter's head, as in L14H7, or its layer, as in L14");
     figure.add("--axes", options.axes, "The scatter's axes").oneOf(allNames<ScatterAxes>());
     addTuningFlags(figure, options);
     addMapFlags(figure, own->request.words);

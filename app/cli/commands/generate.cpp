@@ -5,6 +5,7 @@
 #include "app/cli/repeated_text.h"
 #include "core/base/error.h"
 #include "core/base/names.h"
+#include "core/steer/site_steering.h"
 #include "sessions/generating.h"
 #include "sessions/ladder.h"
 #include "sessions/store/generations.h"
@@ -31,6 +32,26 @@ Json answerJson(const Answer& answer, const FedTokens& prompt) {
               {"prompt_ids", Json::array()}};
     for (const FedToken& token : prompt) {
         json["prompt_ids"].push_back(token.id);
+    }
+    return json;
+}
+
+Json likeliestJson(const std::vector<NextToken>& likeliest) {
+    Json json = Json::array();
+    for (const NextToken& next : likeliest) {
+        json.push_back({{"id", next.id}, {"text", next.text}, {"probability", next.probability}});
+    }
+    return json;
+}
+
+Json readingsJson(const Answer& answer) {
+    Json json = Json::array();
+    for (const AnswerToken& token : answer.tokens) {
+        json.push_back({{"id", token.id},
+                        {"text", token.text},
+                        {"probe_score", token.probeScore ? Json(*token.probeScore) : Json()},
+                        {"unsteered_next", likeliestJson(token.unsteeredNext)},
+                        {"steered_next", likeliestJson(token.steeredNext)}});
     }
     return json;
 }
@@ -120,7 +141,7 @@ Report ladderReport(Context& context, GenerateRequest request, const GenerateOpt
     const ProbeRunPtr probes = context.workbench.probeRun(*request.probeRun);
     Report report{{{"prompt", request.prompt},
                    {"template", nameOf(request.form)},
-                   {"heads", namesOf(chosenHeads(request.steering, probes->result))},
+                   {"heads", chosenLabels(request.steering, probes->result)},
                    {"ladder", Json::array()}}};
     for (std::size_t i = 0; i < answers.size(); ++i) {
         report.json["ladder"].push_back({{"alpha", own.ladder[i]},
@@ -179,7 +200,7 @@ Report reportOn(const GenerationRun& run, const ProbeRunPtr& probes) {
     const Steering& steering = run.request.steering;
     const auto difference = answers.firstDifference();
     const std::vector<std::string> heads =
-        probes ? namesOf(chosenHeads(steering, probes->result)) : std::vector<std::string>();
+        probes ? chosenLabels(steering, probes->result) : std::vector<std::string>();
     Report report{{
         {"run", run.id},
         {"turn", run.request.history.size() + 1},
@@ -191,6 +212,9 @@ Report reportOn(const GenerationRun& run, const ProbeRunPtr& probes) {
         {"heads", heads},
         {"kl", answers.meanKl()},
         {"token_kl", Json::array()},
+        {"token_readings",
+         {{"baseline", readingsJson(answers.baseline)},
+          {"steered", readingsJson(answers.steered)}}},
         {"first_difference", difference ? Json(*difference) : Json()},
     }};
     for (const AnswerToken& token : answers.steered.tokens) {

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "app/cli/common_flags.h"
+#include "app/cli/concept_flags.h"
 #include "core/base/format.h"
 #include "core/base/memory.h"
 #include "core/data/table.h"
@@ -84,8 +85,8 @@ Report captureCommand(Context& context) {
     const Options& options = context.options;
     context.openSession(options.steers() ? IfMissing::Refuse : IfMissing::Create);
     const CaptureRequest request{context.model(), options.text,
-                                 options.steers() ? context.workbench.requireProbeRun() : nullptr,
-                                 context.steering(), options.seed};
+                                 options.steers() ? mainRun(context) : nullptr, context.steering(),
+                                 options.seed};
     const TokenIds ids = exportCapture(context.workbench, request, options.out, context.progress());
     return {{{"out", options.out}, {"input_ids", ids}},
             concat("Wrote the logits and heads of ", ids.size(), " tokens to ", options.out, "\n")};

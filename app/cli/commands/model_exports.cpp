@@ -3,6 +3,7 @@
 #include "app/cli/common_flags.h"
 #include "app/cli/concept_flags.h"
 #include "core/data/messages.h"
+#include "core/model/site_grid.h"
 #include "sessions/model_exports.h"
 
 namespace headway::cli {
@@ -22,8 +23,9 @@ SteeringExport completed(SteeringExport request, Context& context) {
 Report reportOnExport(const SteeringExport& request, const ExportRecord& record,
                       const std::string& what) {
     Report report{toJson(record),
-                  concat("Wrote ", what, " that shifts ", counted(std::ssize(record.heads), "head"),
-                         " to ", request.out.string(), "\n", describe(record.fidelity), "\n",
+                  concat("Wrote ", what, " that shifts ",
+                         counted(std::ssize(record.heads), nounOf(record.site)), " to ",
+                         request.out.string(), "\n", describe(record.fidelity), "\n",
                          join(record.notes, "\n"), "\n")};
     report.json.update({{"out", request.out.string()},
                         {"run", request.probes ? Json(request.probes->id) : Json()},

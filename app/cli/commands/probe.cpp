@@ -5,6 +5,7 @@
 #include "app/cli/common_flags.h"
 #include "core/base/format.h"
 #include "core/hub/catalogue.h"
+#include "core/model/site_grid.h"
 #include "sessions/probe_reading.h"
 #include "sessions/probing.h"
 
@@ -14,6 +15,7 @@ namespace {
 constexpr std::size_t headsShown = 10;
 
 struct ProbeOptions {
+    std::optional<Site> site;
     std::optional<Pooling> pooling;
     std::string name;
     FramingFlags framing;
@@ -38,6 +40,7 @@ Json probeJson(const ProbeRun& run) {
         {"model", run.request.model.name},
         {"data", run.data.title},
         {"name", run.conceptName()},
+        {"site", nameOf(result.site)},
         {"template", nameOf(run.request.form)},
         {"pooling", nameOf(poolingOf(run))},
         {"seed", run.request.seed},
@@ -66,19 +69,19 @@ std::string probeText(const ProbeRun& run) {
     const ProbeResult& result = run.result;
     const std::vector<HeadId> ranking = result.ranking();
     const HeadProbe& best = result.at(ranking.front());
-    std::vector<std::vector<std::string>> rows{{"Head",
+    std::vector<std::vector<std::string>> rows{{result.site == Site::Heads ? "Head" : "Layer",
                                                 concat("Select (n = ", best.select.rows, ")"),
                                                 concat("Test (n = ", best.test.rows, ")")}};
     for (std::size_t rank = 0; rank < std::min(headsShown, ranking.size()); ++rank) {
         const HeadProbe& head = result.at(ranking[rank]);
-        rows.push_back({ranking[rank].name(), head.select.text(), head.test.text()});
+        rows.push_back({result.label(ranking[rank]), head.select.text(), head.test.text()});
     }
     rows.insert(rows.end(),
                 {{},
                  {"Majority class", percent(result.controls.majority),
                   percent(result.controls.testMajority)},
                  {"Words only", result.controls.surface.text(), result.controls.testSurface.text()},
-                 {"Shuffled, best head", percent(result.controls.shuffledMax)}});
+                 {"Shuffled, best " + nounOf(result.site), percent(result.controls.shuffledMax)}});
     const std::string reading = describeReading(run);
     return concat(run.request.name.empty() ? "" : run.request.name + ": ", run.request.model.name,
                   " on ", run.data.title, ": ", run.data.examples.size(), " rows in ",
@@ -105,6 +108,7 @@ ProbeRequest requestOf(Context& context, const ProbeOptions& own) {
     if (!trimmed(own.name).empty()) {
         request.name = trimmed(own.name);
     }
+    request.site = own.site.value_or(request.site);
     request.pooling = own.pooling ? own.pooling : request.pooling;
     own.framing.applyTo(request.form, request.chat);
     return request;
@@ -146,11 +150,14 @@ Report reportOn(const ProbeRun& run) {
 void addProbeCommand(CommandLine& line) {
     const auto own = std::make_shared<ProbeOptions>();
     Flags probe = line.add(
-        "probe", "Fit a probe on every head",
+        "probe", "Fit a probe on every head, or on every layer",
         [own](Context& context) { return probeAndReport(context, *own); },
         Uses::Session | Uses::Model | Uses::Running | Uses::Data | Uses::Shards);
     addProbingData(probe, line.options());
     probe.add("--name", own->name, "What to call the concept (default: the data's title)");
+    probe.addChoice<Site>("--site", own->site,
+                          "Read, and later steer, each attention head or each layer's residual "
+                          "stream (default: heads)");
     probe.addChoice<Pooling>("--pooling", own->pooling,
                              "Read the last token, or the mean over the text's own tokens "
                              "(default: last; an encoder has only the mean)");

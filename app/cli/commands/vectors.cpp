@@ -2,6 +2,8 @@
 
 #include "app/cli/common_flags.h"
 #include "app/cli/concept_flags.h"
+#include "core/base/names.h"
+#include "core/steer/site_steering.h"
 #include "sessions/concepts.h"
 #include "sessions/importing.h"
 #include "sessions/vector_export.h"
@@ -13,6 +15,7 @@ Json conceptJson(const ConceptRecord& record) {
     return {{"run", record.run},
             {"name", record.name},
             {"kind", record.isVector ? "vector" : "probe"},
+            {"site", nameOf(record.site)},
             {"model", record.model},
             {"model_fingerprint", record.modelFingerprint},
             {"summary", record.summary}};
@@ -61,15 +64,14 @@ Report exportVectorsCommand(Context& context) {
                          {"name", loadConcept(database, one.run).name},
                          {"alpha", one.alpha}});
     }
-    return {
-        {{"out", options.out},
-         {"snippet", snippet},
-         {"run", run ? Json(run->id) : Json()},
-         {"alpha", steering.alpha},
-         {"heads", run ? namesOf(chosenHeads(steering, run->result)) : std::vector<std::string>()},
-         {"concepts", added}},
-        concat("Wrote the shift (", describeWhole(database, run.get(), steering), ") to ",
-               options.out, "\n", snippet, " applies it in transformers.\n")};
+    return {{{"out", options.out},
+             {"snippet", snippet},
+             {"run", run ? Json(run->id) : Json()},
+             {"alpha", steering.alpha},
+             {"heads", run ? chosenLabels(steering, run->result) : std::vector<std::string>()},
+             {"concepts", added}},
+            concat("Wrote the shift (", describeWhole(database, run.get(), steering), ") to ",
+                   options.out, "\n", snippet, " applies it in transformers.\n")};
 }
 
 void addVectorCommands(CommandLine& line) {
@@ -84,7 +86,7 @@ void addVectorCommands(CommandLine& line) {
         "import vectors", "Make a steering vector a concept of the session",
         [own](Context& context) { return importVectorsCommand(context, *own); },
         Uses::Session | Uses::Model);
-    flags.add("file", own->file, "A .safetensors file with a shift [L,H,d]").required();
+    flags.add("file", own->file, "A .safetensors file with a shift [L,H,d] or [L,D]").required();
     flags.add("--name", own->name, "What to call it (default: the file's name)");
     flags.addSwitch("--any-model", own->anyModel,
                     "Take it though it was made for other weights of the same shape");
