@@ -2,6 +2,7 @@
 
 #include "sessions/store/evaluations.h"
 #include "sessions/store/generations.h"
+#include "sessions/store/head_maps.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sweeps.h"
 #include "sessions/store/views.h"
@@ -74,6 +75,19 @@ void show(Snapshot& snapshot, const EvaluationRunPtr& run) {
     snapshot.evaluation = run;
 }
 
+/// Sets the controls by which mapToShow finds it.
+void show(Snapshot& snapshot, const HeadMapRequest& map) {
+    Steering& steering = snapshot.view.steering;
+    snapshot.view.map = map.kind;
+    if (map.kind == HeadMapKind::Stability) {
+        steering.topK = map.steering.topK;
+    } else if (map.kind != HeadMapKind::Ablate) {
+        steering.alpha = map.steering.alpha;
+        steering.direction =
+            map.kind == HeadMapKind::Steer ? map.steering.direction : steering.direction;
+    }
+}
+
 /// Unless the probe run is on show already, shows it with its latest results of every kind. A run
 /// of the unsteered model from the command line has no probe run, and gets the latest.
 void turnTo(Snapshot& snapshot, Workbench& workbench, std::optional<RunId> probeRun) {
@@ -108,6 +122,9 @@ void showRun(Snapshot& snapshot, Workbench& workbench, const RunRecord& record) 
         if (snapshot.probes && record.modelFingerprint == snapshot.probes->modelFingerprint) {
             show(snapshot, run);
         }
+    } else if (const auto mapped = probeRunOfMap(database, record.id)) {
+        turnTo(snapshot, workbench, mapped);
+        show(snapshot, loadHeadMap(database, snapshot.probes, record.id)->request);
     } else if (record.kind == RunKind::Sweep) {
         const SweepRunPtr run = loadSweep(database, record.id);
         turnTo(snapshot, workbench, run->request.setup.probeRun);

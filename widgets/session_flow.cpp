@@ -92,7 +92,8 @@ void SessionFlow::switchSession(const std::function<void(Workbench&)>& change) {
     }
     for (const Channel channel :
          {Channel::Probe, Channel::Prepare, Channel::Answer, Channel::Show, Channel::Evaluate,
-          Channel::Overrule, Channel::Concepts, Channel::Import}) {
+          Channel::Overrule, Channel::Concepts, Channel::Import, Channel::HeadMap,
+          Channel::HeadMapRun, Channel::HeadDetail}) {
         m_link.cancel(channel);
     }
     if (m_rememberTimer.isActive()) {

@@ -10,6 +10,7 @@ namespace headway::cli {
 void addSessionCommands(CommandLine& line);
 void addDemoCommand(CommandLine& line);
 void addProbeCommand(CommandLine& line);
+void addHeadCommands(CommandLine& line);
 void addGenerateCommand(CommandLine& line);
 void addEvaluationCommands(CommandLine& line);
 void addBiasCommands(CommandLine& line);
@@ -39,6 +40,7 @@ Invocation parseArguments(int argc, char** argv) {
     addSessionCommands(line);
     addDemoCommand(line);
     addProbeCommand(line);
+    addHeadCommands(line);
     addGenerateCommand(line);
     addEvaluationCommands(line);
     addBiasCommands(line);

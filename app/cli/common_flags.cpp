@@ -69,13 +69,17 @@ void addCommonFlags(Flags flags, Options& options, unsigned uses) {
     }
 }
 
+void addIgnoredFlag(Flags flags, Options& options, const std::string& flag) {
+    const auto note = [&options, flag](const std::string& /*value*/) {
+        options.ignored.push_back(flag);
+    };
+    flags.addCallback(flag, note, "").lastWins().hidden();
+}
+
 void addIgnoredFlags(Flags flags, Options& options, unsigned uses) {
     const auto ignoreUnless = [&](unsigned use, const std::string& flag) {
-        const auto note = [&options, flag](const std::string& /*value*/) {
-            options.ignored.push_back(flag);
-        };
         if ((uses & use) == 0) {
-            flags.addCallback(flag, note, "").lastWins().hidden();
+            addIgnoredFlag(flags, options, flag);
         }
     };
     ignoreUnless(Uses::Data, "--data");

@@ -10,6 +10,7 @@ namespace headway::cli {
 /// change a result elsewhere and that `uses` leaves out.
 void addCommonFlags(Flags flags, Options& options, unsigned uses);
 void addIgnoredFlags(Flags flags, Options& options, unsigned uses);
+void addIgnoredFlag(Flags flags, Options& options, const std::string& flag);
 
 /// --data, for the data to probe.
 void addProbingData(Flags flags, Options& options);

@@ -27,7 +27,8 @@ FigureRequest requestOf(const QCommandLineParser& parser) {
                           .axes = parseName<ScatterAxes>(text("axes")),
                           .words = fromJsonText<EmbeddingView>(text("view")),
                           .fairness = text("fairness"),
-                          .quality = text("quality")};
+                          .quality = text("quality"),
+                          .colour = parseName<ScatterColour>(text("colour"))};
     request.run = parser.isSet("run") ? parser.value("run").toLongLong() : request.words.run;
     if (parser.isSet("heads")) {
         request.heads = text("heads");
@@ -96,6 +97,7 @@ int main(int argc, char** argv) {
          {"heads", "The heads that the heatmap outlines.", "heads"},
          {"head", "The scatter's head.", "head"},
          {"axes", "The scatter's axes.", "axes", "probe"},
+         {"colour", "What colours the scatter's points.", "colour", "label"},
          {"benefit", "The sweep's benefit: mc1, mc2 or mc3.", "metric"},
          {"kl-budget", "The sweep's KL budget.", "nats"},
          {"view", "The Embeddings view's controls, as JSON.", "json", "{}"},

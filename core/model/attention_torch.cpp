@@ -212,6 +212,19 @@ at::Tensor TreeAttention::operator()(int layer, const at::Tensor& parts) const {
     return underMask(parts.narrow(1, 0, heads), store, reach, scale);
 }
 
+at::Tensor TreeAttention::pattern(HeadId head, const at::Tensor& parts) const {
+    const int heads = m_spec.grid.heads;
+    const auto alone = [&](int index) { return parts.select(1, index).unsqueeze(0).unsqueeze(0); };
+    const at::Tensor scores =
+        cappedScores(alone(head.head), alone(heads + head.head / (heads / m_spec.keyValueHeads)),
+                     m_spec.attentionScale[head.layer], m_spec.attentionCap)[0][0];
+    const at::Tensor distances = m_positions.unsqueeze(1).sub(m_positions);
+    const int window = windowOf(head.layer);
+    const at::Tensor unseen =
+        distances.lt(0).logical_or(distances.ge(window > 0 ? window : parts.size(0)));
+    return scores.masked_fill(unseen, -std::numeric_limits<float>::infinity()).softmax(1);
+}
+
 void TreeAttention::turnAndStore(const at::Tensor& parts, const at::Tensor& store) const {
     constexpr std::int64_t tokensWorthAThread = 16;
     const int heads = m_spec.grid.heads;

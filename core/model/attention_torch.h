@@ -39,9 +39,13 @@ public:
     TreeAttention(const ModelSpec& spec, KvCache& cache, const std::vector<std::int64_t>& slots,
                   at::Device device, bool training = false);
 
-    /// Stores the layer's keys and values, and attends. It may change its input.
+    /// Stores the layer's keys and values, and attends. It turns its input in place.
     /// [N, H + 2·key-value heads, d] to [N, H·d].
     at::Tensor operator()(int layer, const at::Tensor& parts) const;
+
+    /// One head's weights [N, N], from `parts` as operator() left them. The pass must be one whole
+    /// text.
+    at::Tensor pattern(HeadId head, const at::Tensor& parts) const;
 
     /// [N]
     const at::Tensor& positions() const { return m_positions; }

@@ -16,30 +16,6 @@ at::Tensor normaliseIf(const at::Tensor& x, const std::optional<NormWeights>& we
     return weights ? normalise(x, *weights, spec) : x;
 }
 
-/// [N, D] to [N, H + 2·key-value heads, d]: the queries, then the keys, then the values.
-at::Tensor queriesKeysValues(const at::Tensor& x, const BlockWeights& block,
-                             const ModelSpec& spec) {
-    const int heads = spec.grid.heads;
-    const int keyValueHeads = spec.keyValueHeads;
-    const int width = spec.grid.width;
-    const at::Tensor joined = block.queryKeyValue(normalise(x, block.attentionNorm, spec));
-    at::Tensor parts =
-        (spec.names.interleaved ? joined.view({-1, heads, 3, width}).transpose(1, 2).contiguous()
-                                : joined)
-            .view({-1, heads + 2 * keyValueHeads, width});
-    if (!block.queryNorm && !block.keyNorm) {
-        return parts;
-    }
-    const auto normalised = [&](int first, int count, const std::optional<NormWeights>& weights) {
-        const at::Tensor rows = parts.narrow(1, first, count).contiguous().view({-1, width});
-        return normaliseIf(rows, weights, spec).view({-1, count, width});
-    };
-    return at::cat({normalised(0, heads, block.queryNorm),
-                    normalised(heads, keyValueHeads, block.keyNorm),
-                    parts.narrow(1, heads + keyValueHeads, keyValueHeads)},
-                   1);
-}
-
 at::Tensor mlp(const at::Tensor& x, const BlockWeights& block, const ModelSpec& spec) {
     const at::Tensor active = activate(block.mlpInput(normalise(x, block.mlpNorm, spec)), spec);
     return normaliseIf(block.mlpOutput(active), block.mlpOutputNorm, spec);
@@ -139,6 +115,58 @@ PassResult Decoder::forward(KvCache& cache, std::span<const PassToken> tokens) c
             copied(tensors.hidden), copied(tensors.residual)};
 }
 
+at::Tensor Decoder::Weights::embed(const ModelSpec& spec, std::span<const std::int64_t> ids,
+                                   const at::Tensor& places) const {
+    at::Tensor x = tokens.defined()
+                       ? tokens.index_select(0, indexTensor(ids, device)).to(at::kFloat)
+                       : outputHead.rows(ids);
+    if (spec.embeddingScale != 1) {
+        x.mul_(spec.embeddingScale);
+    }
+    if (positions.defined()) {
+        x.add_(positions.index_select(0, places));
+    }
+    return x;
+}
+
+at::Tensor Decoder::Weights::queriesKeysValues(const ModelSpec& spec, int layer,
+                                               const at::Tensor& x) const {
+    const BlockWeights& block = blocks[layer];
+    const int heads = spec.grid.heads;
+    const int keyValueHeads = spec.keyValueHeads;
+    const int width = spec.grid.width;
+    const at::Tensor joined = block.queryKeyValue(normalise(x, block.attentionNorm, spec));
+    at::Tensor parts =
+        (spec.names.interleaved ? joined.view({-1, heads, 3, width}).transpose(1, 2).contiguous()
+                                : joined)
+            .view({-1, heads + 2 * keyValueHeads, width});
+    if (!block.queryNorm && !block.keyNorm) {
+        return parts;
+    }
+    const auto normalised = [&](int first, int count, const std::optional<NormWeights>& weights) {
+        const at::Tensor rows = parts.narrow(1, first, count).contiguous().view({-1, width});
+        return normaliseIf(rows, weights, spec).view({-1, count, width});
+    };
+    return at::cat({normalised(0, heads, block.queryNorm),
+                    normalised(heads, keyValueHeads, block.keyNorm),
+                    parts.narrow(1, heads + keyValueHeads, keyValueHeads)},
+                   1);
+}
+
+at::Tensor Decoder::Weights::finishBlock(const ModelSpec& spec, int layer, const at::Tensor& x,
+                                         const at::Tensor& heads) const {
+    const BlockWeights& block = blocks[layer];
+    // Into the new tensor, since autograd needs x as it was.
+    const at::Tensor attended =
+        normaliseIf(block.attentionOutput(heads), block.attentionOutputNorm, spec).add_(x);
+    return mlp(spec.parallelBlocks ? x : attended, block, spec).add_(attended);
+}
+
+at::Tensor Decoder::Weights::logProbabilities(const ModelSpec& spec, const at::Tensor& x,
+                                              const std::vector<const TokenIds*>& targets) const {
+    return logProbabilitiesOf(targets, normalise(x, finalNorm, spec), outputHead, spec.logitCap);
+}
+
 PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
                                   std::span<const PassToken> pass) const {
     const HeadGrid& grid = spec.grid;
@@ -149,22 +177,13 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
     const at::Tensor outputRows = indexTensor(plan.outputRows, device);
 
     // The residual stream, [N, D].
-    at::Tensor x = tokens.defined()
-                       ? tokens.index_select(0, indexTensor(plan.ids, device)).to(at::kFloat)
-                       : outputHead.rows(plan.ids);
-    if (spec.embeddingScale != 1) {
-        x.mul_(spec.embeddingScale);
-    }
-    if (positions.defined()) {
-        x.add_(positions.index_select(0, attention.positions()));
-    }
+    at::Tensor x = embed(spec, plan.ids, attention.positions());
 
     std::vector<at::Tensor> headsByLayer;
     std::vector<at::Tensor> residualByLayer;
     for (int layer = 0; layer < grid.layers; ++layer) {
-        const BlockWeights& block = blocks[layer];
         // [N, H·d]: what ITI reads and shifts.
-        at::Tensor heads = attention(layer, queriesKeysValues(x, block, spec));
+        at::Tensor heads = attention(layer, queriesKeysValues(spec, layer, x));
         for (const auto& [rows, shift] : plan.shifts) {
             addToRows(heads, rows, shift, layer);
         }
@@ -179,10 +198,7 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
             x = x.index_select(0, outputRows);
             heads = heads.index_select(0, outputRows);
         }
-        // Into the new tensor, since autograd needs x as it was.
-        const at::Tensor attended =
-            normaliseIf(block.attentionOutput(heads), block.attentionOutputNorm, spec).add_(x);
-        x = mlp(spec.parallelBlocks ? x : attended, block, spec).add_(attended);
+        x = finishBlock(spec, layer, x, heads);
         for (const auto& [rows, shift] : plan.blockShifts) {
             const at::Tensor added =
                 x.new_zeros({std::ssize(pass), spec.hidden}).index_put_({rows}, shift[layer]);
@@ -211,8 +227,8 @@ PassTensors Decoder::Weights::run(const ModelSpec& spec, KvCache& cache,
         result.hidden = finalStates(plan.hiddenRows);
     }
     if (!plan.targetRows.empty()) {
-        result.logProbabilities = logProbabilitiesOf(plan.targets, finalStates(plan.targetRows),
-                                                     outputHead, spec.logitCap);
+        result.logProbabilities = logProbabilities(
+            spec, x.index_select(0, indexTensor(plan.targetRows, device)), plan.targets);
     }
     return result;
 }

@@ -53,7 +53,8 @@ struct PassLayout {
 
 /// Each text's attention over itself: [N, 3·H·d] to [N, H·d].
 at::Tensor attend(const at::Tensor& queryKeyValue, const ModelSpec& spec, int layer,
-                  const PassLayout& layout, std::span<const std::uint64_t> keys) {
+                  const PassLayout& layout, const EncoderPass& pass) {
+    std::span<const std::uint64_t> keys = pass.dropoutKeys;
     const HeadGrid& grid = spec.grid;
     std::vector<at::Tensor> runs = queryKeyValue.split_with_sizes(layout.tokenCounts);
     for (std::size_t run = 0; run < runs.size(); ++run) {
@@ -70,6 +71,9 @@ at::Tensor attend(const at::Tensor& queryKeyValue, const ModelSpec& spec, int la
                     keys.first(keyCount), layer * SitesPerLayer + AttentionWeights,
                     spec.encoder->attentionDropout);
         keys = keys.subspan(keyCount);
+        if (pass.onAttention) {
+            pass.onAttention(layer, weights);
+        }
         runs[run] = weights.matmul(parts[2]).transpose(1, 2).reshape({-1, spec.hidden});
     }
     return at::cat(runs);
@@ -97,7 +101,7 @@ at::Tensor Encoder::Weights::run(const ModelSpec& spec, const EncoderPass& pass)
     const int lastLayer = pass.lastLayer.value_or(spec.grid.layers - 1);
     for (int layer = 0; layer <= lastLayer; ++layer) {
         const BlockWeights& block = blocks[layer];
-        at::Tensor heads = attend(block.queryKeyValue(x), spec, layer, layout, pass.dropoutKeys);
+        at::Tensor heads = attend(block.queryKeyValue(x), spec, layer, layout, pass);
         if (layer == lastLayer && pass.outputRows) {
             const at::Tensor rows = indexTensor(*pass.outputRows, device);
             x = x.index_select(0, rows);

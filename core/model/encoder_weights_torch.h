@@ -27,6 +27,9 @@ struct EncoderPass {
     std::optional<int> lastLayer{};
     /// If set, called with each layer's heads [N, H·d] and state [N, D].
     std::function<void(int layer, const at::Tensor& heads, const at::Tensor& state)> onLayer{};
+    /// If set, called with each layer's attention [texts, H, T, T], once for each run of one
+    /// length.
+    std::function<void(int layer, const at::Tensor& weights)> onAttention{};
 };
 
 struct Encoder::Weights {

@@ -1,6 +1,7 @@
 #include "core/probe/score.h"
 
 #include "core/base/format.h"
+#include "core/probe/wilson.h"
 
 #include <algorithm>
 #include <cmath>
@@ -38,11 +39,8 @@ Score scoreMargins(std::span<const float> margins, const Dataset& data, const Ro
         }
         n = std::min(count, p * (1 - p) / std::max(variance * n / (n - 1), 1e-300));
     }
-    constexpr double z = 1.959963984540054;
-    const double centre = (p + z * z / (2 * n)) / (1 + z * z / n);
-    const double half = z * std::sqrt(p * (1 - p) / n + z * z / (4 * n * n)) / (1 + z * z / n);
-    return {p, std::max(0.0, centre - half), std::min(1.0, centre + half),
-            static_cast<int>(rows.size())};
+    const auto [low, high] = wilsonInterval(p, n);
+    return {p, low, high, static_cast<int>(rows.size())};
 }
 
 } // namespace headway

@@ -7,6 +7,7 @@
 #include "core/export/html.h"
 #include "core/model/site_grid.h"
 #include "sessions/downstream_reports.h"
+#include "sessions/head_details.h"
 #include "sessions/model_labels.h"
 #include "sessions/probe_reading.h"
 #include "sessions/probing.h"
@@ -158,6 +159,42 @@ FigureContent scatterFigure(const ProbeRunPtr& probes, const Scatter& scatter) {
                    probe.select.text(), " on select (n = ", probe.select.rows, ") and ",
                    probe.test.text(), " on test (n = ", probe.test.rows, "), with 95% intervals."),
             examplesData(*probes, scatter)};
+}
+
+FigureContent scatterFigure(const ProbeRunPtr& probes, const Scatter& scatter,
+                            ScatterColour colour) {
+    FigureContent figure = scatterFigure(probes, scatter);
+    if (colour == ScatterColour::Label) {
+        return figure;
+    }
+    const ExampleKinds kinds = exampleKinds(probes->data, colour);
+    figure.plotted = PlottedExamples{probes, scatter, kinds};
+    figure.legend += concat(" Points are coloured by ", nameOf(colour), ".");
+    figure.data.columns.push_back(nameOf(colour));
+    for (std::vector<TableCell>& row : figure.data.rows) {
+        row.push_back({kinds.names[kinds.ofRow[static_cast<std::size_t>(*row.front().number)]]});
+    }
+    return figure;
+}
+
+FigureContent headMapFigure(const HeadMapRunPtr& map, const Steering& steering, bool sorted) {
+    const ProbeResult& result = map->probes->result;
+    const std::vector<HeadId> outlined = steeredHeads(steering, *map->probes);
+    ResultTable data{
+        .columns = {"layer", "head", "value", "low", "high", "n", "accuracy", "outlined"}};
+    for (int index = 0; index < result.grid.count(); ++index) {
+        const HeadId head = result.grid.at(index);
+        const Estimate& cell = map->at(head);
+        addNumbers(data.rows.emplace_back(), head.layer, head.head, cell.value, cell.low, cell.high,
+                   cell.count, result.at(head).select.accuracy, std::ranges::count(outlined, head));
+    }
+    return {PlottedHeads{map->probes, sorted, outlined, map}, map->id,
+            map->title() + ": " + subject(*map->probes),
+            concat(inOneLine(map->legend()),
+                   map->isCausal() ? " Struck through: the 95% interval holds 0." : "",
+                   outlined.empty() ? "" : " Outlined: heads chosen for steering.", "\n",
+                   map->verdict()),
+            data};
 }
 
 FigureContent sweepFigure(const ProbeRun& probes, const SweepRunPtr& run, const Tuning& tuning) {

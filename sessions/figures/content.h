@@ -2,10 +2,12 @@
 
 #include "core/downstream/audit_reports.h"
 #include "core/export/result_table.h"
+#include "core/probe/example_traits.h"
 #include "core/probe/scatter.h"
 #include "sessions/audit_run.h"
 #include "sessions/embedding_run.h"
 #include "sessions/evaluation_results.h"
+#include "sessions/head_map_run.h"
 
 #include <variant>
 
@@ -22,11 +24,13 @@ struct PlottedHeads {
     ProbeRunPtr probes;
     bool sorted = false;
     std::vector<HeadId> outlined;
+    HeadMapRunPtr map{}; ///< If set, it takes the accuracies' place.
 };
 
 struct PlottedExamples {
     ProbeRunPtr probes;
     Scatter scatter;
+    ExampleKinds kinds{};
 };
 
 struct PlottedSweep {
@@ -66,6 +70,9 @@ struct FigureContent {
 
 FigureContent heatmapFigure(const ProbeRunPtr& probes, const Steering& steering, bool sorted);
 FigureContent scatterFigure(const ProbeRunPtr& probes, const Scatter& scatter);
+FigureContent scatterFigure(const ProbeRunPtr& probes, const Scatter& scatter,
+                            ScatterColour colour);
+FigureContent headMapFigure(const HeadMapRunPtr& map, const Steering& steering, bool sorted);
 FigureContent sweepFigure(const ProbeRun& probes, const SweepRunPtr& run, const Tuning& tuning);
 FigureContent embeddingsFigure(const WordComparison& comparison, const EmbeddingView& view);
 FigureContent occupationsFigure(const DownstreamRun& run);

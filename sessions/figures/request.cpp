@@ -7,6 +7,7 @@
 #include "sessions/snapshot.h"
 #include "sessions/store/audits.h"
 #include "sessions/store/downstream.h"
+#include "sessions/store/head_maps.h"
 #include "sessions/store/probes.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sweeps.h"
@@ -36,12 +37,18 @@ Steering steeringOf(Workbench& workbench, const ProbeRun& run) {
 }
 
 FigureContent loadHeatmap(Workbench& workbench, const FigureRequest& request) {
-    const ProbeRunPtr run = probesOf(workbench, request.run);
+    const std::optional<RunId> mapped =
+        probeRunOfMap(workbench.database(), request.run.value_or(0));
+    const ProbeRunPtr run = probesOf(workbench, mapped ? mapped : request.run);
     Steering steering;
     if (request.heads) {
         chooseAt(run->result.site, steering, *request.heads);
     } else {
         steering = steeringOf(workbench, *run);
+    }
+    if (mapped) {
+        return headMapFigure(loadHeadMap(workbench.database(), run, *request.run), steering,
+                             request.sorted);
     }
     return heatmapFigure(run, steering, request.sorted);
 }
@@ -49,7 +56,8 @@ FigureContent loadHeatmap(Workbench& workbench, const FigureRequest& request) {
 FigureContent loadExamples(Workbench& workbench, const FigureRequest& request) {
     const ProbeRunPtr run = probesOf(workbench, request.run);
     const HeadId head = request.head.value_or(run->result.best());
-    return scatterFigure(run, loadScatter(workbench.database(), *run, head, request.axes));
+    return scatterFigure(run, loadScatter(workbench.database(), *run, head, request.axes),
+                         request.colour);
 }
 
 SweepRunPtr sweepOf(Workbench& workbench, std::optional<RunId> named) {

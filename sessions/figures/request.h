@@ -8,7 +8,8 @@ namespace headway {
 /// Which figure of a session. Each kind reads only its own fields.
 struct FigureRequest {
     FigureKind kind = FigureKind::Heatmap;
-    /// If empty, the latest that has such a figure. A sweep may be named by its probe run.
+    /// If empty, the latest that has such a figure. A sweep may be named by its probe run, and a
+    /// heatmap may be of a map of the heads.
     std::optional<RunId> run{};
 
     /// The outlined heads, as Steering::chooseHeads takes them; if empty, those of the window.
@@ -27,6 +28,8 @@ struct FigureRequest {
     /// As tradeoffOf takes them.
     std::string fairness{};
     std::string quality{};
+
+    ScatterColour colour = ScatterColour::Label;
 };
 
 /// Needs no model. Throws InputError if the session has nothing to draw it from.

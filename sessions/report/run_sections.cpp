@@ -15,6 +15,7 @@
 #include "sessions/store/downstream.h"
 #include "sessions/store/embeddings.h"
 #include "sessions/store/evaluations.h"
+#include "sessions/store/head_maps.h"
 #include "sessions/store/probes.h"
 #include "sessions/store/sweeps.h"
 #include "sessions/store/trainings.h"
@@ -124,6 +125,7 @@ ResultTable withoutNotes(ResultTable table) {
 void RunSections::add(const RunRecord& run) {
     static const std::map<RunKind, void (RunSections::*)(RunId)> sections{
         {RunKind::Probe, &RunSections::addProbes},
+        {RunKind::Map, &RunSections::addHeadMap},
         {RunKind::Evaluate, &RunSections::addEvaluation},
         {RunKind::Drift, &RunSections::addEvaluation},
         {RunKind::Compare, &RunSections::addEvaluation},
@@ -159,6 +161,13 @@ void RunSections::addProbes(RunId id) {
     if (!run->ofEncoder) {
         addOnce(m_caveats, answersCaveat);
     }
+}
+
+void RunSections::addHeadMap(RunId id) {
+    Database& database = m_workbench.database();
+    const ProbeRunPtr probes = m_workbench.probeRun(probeRunOfMap(database, id).value_or(0));
+    addFigure(headMapFigure(loadHeadMap(database, probes, id), {.enabled = false}, false));
+    credit(probes->data.title, probes->data.credit);
 }
 
 void RunSections::addEvaluation(RunId id) {

@@ -17,6 +17,7 @@ public:
 
 private:
     void addProbes(RunId id);
+    void addHeadMap(RunId id);
     void addEvaluation(RunId id);
     void addSweep(RunId id);
     void addTraining(RunId id);

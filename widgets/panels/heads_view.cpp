@@ -3,10 +3,11 @@
 #include "widgets/panels/answers_panel.h"
 #include "widgets/panels/concept_list.h"
 #include "widgets/panels/head_list.h"
+#include "widgets/panels/heads/head_map_panel.h"
+#include "widgets/panels/heads/head_panel.h"
 #include "widgets/panels/heatmap_panel.h"
 #include "widgets/panels/notice_bar.h"
 #include "widgets/panels/prompt_bar.h"
-#include "widgets/panels/scatter_panel.h"
 #include "widgets/panels/steering_bar.h"
 
 #include <QBoxLayout>
@@ -15,10 +16,12 @@
 namespace headway {
 
 HeadsView::HeadsView(WorkerLink& link, Selection& selection, AnswerFlow& answers)
-    : QSplitter(Qt::Vertical), m_scatter(new ScatterPanel(link, selection)) {
+    : QSplitter(Qt::Vertical), m_head(new HeadPanel(link, selection)) {
     auto* plots = new QSplitter;
-    plots->addWidget(new HeatmapPanel(selection));
-    plots->addWidget(m_scatter);
+    auto* map = new HeadMapPanel(link, selection);
+    connect(map, &HeadMapPanel::figureRequested, this, &HeadsView::figureRequested);
+    plots->addWidget(new HeatmapPanel(selection, map));
+    plots->addWidget(m_head);
     addWidget(plots);
 
     auto* lower = new QWidget;
@@ -74,7 +77,7 @@ HeadsView::HeadsView(WorkerLink& link, Selection& selection, AnswerFlow& answers
 }
 
 const Scatter& HeadsView::scatter() const {
-    return m_scatter->scatter();
+    return m_head->scatter();
 }
 
 } // namespace headway

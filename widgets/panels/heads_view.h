@@ -1,12 +1,13 @@
 #pragma once
 
+#include "sessions/figures/content.h"
 #include "widgets/answer_flow.h"
 
 #include <QSplitter>
 
 namespace headway {
 
-class ScatterPanel;
+class HeadPanel;
 
 /// Lays out the panels of a probed model: the plots above, steering and answers below.
 class HeadsView : public QSplitter {
@@ -16,8 +17,11 @@ public:
 
     const Scatter& scatter() const;
 
+signals:
+    void figureRequested(const headway::FigureContent& figure);
+
 private:
-    ScatterPanel* m_scatter;
+    HeadPanel* m_head;
 };
 
 } // namespace headway

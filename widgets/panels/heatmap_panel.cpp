@@ -2,17 +2,21 @@
 
 #include "core/base/format.h"
 #include "core/base/names.h"
+#include "core/probe/stability.h"
 #include "sessions/probing.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/controls/rows.h"
-#include "widgets/plots/heatmap_plot.h"
+#include "widgets/panels/heads/head_map_panel.h"
+#include "widgets/panels/heads/linked_heatmap.h"
 
 #include <QCheckBox>
 
 namespace headway {
 
-HeatmapPanel::HeatmapPanel(Selection& selection) {
-    auto* plot = new HeatmapPlot;
+HeatmapPanel::HeatmapPanel(Selection& selection) : HeatmapPanel(selection, nullptr) {}
+
+HeatmapPanel::HeatmapPanel(Selection& selection, HeadMapPanel* beside) {
+    HeatmapPlot* plot = linkedHeatmap(selection);
     auto* title = emboldened(new ElidedLabel("Heatmap title"));
     title->setToolTip(plainTooltip(tr(
         "Each cell is one head's accuracy on rows that its probe never saw. The colour bar marks "
@@ -34,18 +38,18 @@ HeatmapPanel::HeatmapPanel(Selection& selection) {
     layout->setContentsMargins({});
     layout->setSpacing(4);
     layout->addLayout(header);
-    layout->addWidget(plot, 1);
+    auto* plots = new QHBoxLayout;
+    plots->addWidget(plot, 1);
+    layout->addLayout(plots, 1);
     layout->addWidget(verdict);
+    if (beside != nullptr) {
+        addLabelled(*header, tr("Beside it"), beside->chooser());
+        plots->addWidget(beside, 1);
+        layout->addWidget(beside->footer());
+    }
 
     connect(sorted, &QCheckBox::clicked, this, [&selection](bool on) {
         selection.edit([=](ViewState& view) { view.sortedHeads = on; });
-    });
-    connect(plot, &HeatmapPlot::headSelected, this, [&selection](HeadId head) {
-        selection.edit([=](ViewState& view) { view.selected = head; });
-    });
-    connect(plot, &HeatmapPlot::headToggled, this, [&selection](HeadId head) {
-        selection.edit(
-            [&](ViewState& view) { toggleHead(view.steering, selection.probes()->result, head); });
     });
     connect(&selection, &Selection::changed, this, [=, &selection] {
         const ProbeRunPtr& run = selection.probes();
@@ -61,7 +65,9 @@ HeatmapPanel::HeatmapPanel(Selection& selection) {
             qt(concat("Accuracy · ", Path(run->request.model.name).filename().string(), " · ",
                       nameOf(run->request.model.compute.precision), " · ", run->conceptName(),
                       " · n = ", run->result.heads.front().select.rows)));
-        verdict->setText(qt(run->result.verdict()));
+        verdict->setText(qt(
+            run->result.verdict() +
+            tieNote(run->result, run->ofEncoder ? 0 : view.steering.topCount(run->result.grid))));
     });
 }
 

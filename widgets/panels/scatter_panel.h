@@ -5,16 +5,14 @@
 
 #include <QWidget>
 
-class QCheckBox;
 class QComboBox;
 
 namespace headway {
 
-class ElidedLabel;
 class ExampleDialog;
 class ScatterPlot;
 
-/// The selected head: its scores, its examples, and whether it is steered.
+/// The selected head's held-out examples, as points.
 class ScatterPanel : public QWidget {
     Q_OBJECT
 public:
@@ -33,13 +31,13 @@ private:
     WorkerLink& m_link;
     Selection& m_selection;
     ScatterPlot* m_plot;
-    ElidedLabel* m_title;
-    ElidedLabel* m_scores;
-    QCheckBox* m_steered;
     QComboBox* m_axes;
+    QComboBox* m_colour;
     ExampleDialog* m_example;
     /// What was last asked of the worker.
-    std::tuple<ProbeRunPtr, HeadId, ScatterAxes> m_wanted;
+    std::tuple<ProbeRunPtr, HeadId, ScatterAxes, ScatterColour> m_wanted;
+    /// What the plot's kinds are of. The worker finds them with the points.
+    std::pair<ProbeRunPtr, ScatterColour> m_coloured;
 };
 
 } // namespace headway

@@ -88,4 +88,32 @@ void TokenView::showTokens(const FedTokens& tokens) {
     scroll.setValue(follows ? scroll.maximum() : place);
 }
 
+void TokenView::showWeights(std::span<const float> weights, std::size_t marked) {
+    QList<ExtraSelection> tints;
+    for (std::size_t position = 0; position < std::min(weights.size(), m_starts.size());
+         ++position) {
+        ExtraSelection tint{QTextCursor(document()), {}};
+        tint.cursor.setPosition(m_starts[position]);
+        tint.cursor.setPosition(m_starts[position] +
+                                    static_cast<int>(visible(m_tokens[position]).size()),
+                                QTextCursor::KeepAnchor);
+        const QColor colour = colours::sequential(weights[position]);
+        if (weights[position] > 0) {
+            tint.format.setBackground(colour);
+            tint.format.setForeground(colours::inkOn(colour));
+        }
+        tint.format.setFontUnderline(position == marked);
+        tints.append(tint);
+    }
+    setExtraSelections(tints);
+}
+
+std::size_t TokenView::tokenAt(QPoint position) const {
+    // A cursor lies between characters, and may be after the one that was pointed at.
+    const QTextCursor cursor = cursorForPosition(position);
+    const int character =
+        std::max(0, cursor.position() - (cursorRect(cursor).left() > position.x() ? 1 : 0));
+    return std::ranges::upper_bound(m_starts, character) - m_starts.begin() - 1;
+}
+
 } // namespace headway

@@ -4,6 +4,8 @@
 
 #include <QTextEdit>
 
+#include <span>
+
 namespace headway {
 
 /// With a sign for each character that has no shape.
@@ -18,6 +20,10 @@ public:
     /// Rewrites only what changed, so that the reader's place survives.
     void showTokens(const FedTokens& tokens);
     const FedTokens& tokens() const { return m_tokens; }
+    /// Tints each token by its weight, from 0 to 1, and underlines the one that they belong to.
+    void showWeights(std::span<const float> weights, std::size_t marked);
+    /// The token at that point of the viewport, or the nearest. There must be tokens.
+    std::size_t tokenAt(QPoint position) const;
 
 private:
     FedTokens m_tokens;

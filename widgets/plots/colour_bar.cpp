@@ -21,6 +21,10 @@ QString written(const ColourBar& bar, double value, int decimals) {
     return bar.write ? bar.write(value) : qt(percent(value, decimals));
 }
 
+QColor colourAt(const ColourBar& bar, double fraction) {
+    return bar.diverging ? colours::diverging(fraction) : colours::sequential(fraction);
+}
+
 QString labelOf(const ColourBar& bar, const ColourBar::Mark& mark) {
     return written(bar, mark.value, 1) + " " + mark.name;
 }
@@ -55,7 +59,7 @@ ColourBar ColourBar::spanning(const std::vector<double>& values, std::vector<Mar
 }
 
 QColor ColourBar::colourOf(double value) const {
-    return colours::sequential((value - low) / (high - low));
+    return colourAt(*this, (value - low) / (high - low));
 }
 
 int ColourBar::width(const QFont& font) const {
@@ -76,7 +80,7 @@ void ColourBar::paint(QPainter& painter, const QRectF& area, const QFont& font,
     for (int band = 0; band < bands; ++band) {
         // Each runs to the bottom, so that no seam shows between them.
         painter.fillRect(bar.adjusted(0, bar.height() * band / bands, 0, 0),
-                         colours::sequential(1 - (band + 0.5) / bands));
+                         colourAt(*this, 1 - (band + 0.5) / bands));
     }
     painter.setFont(font);
     painter.setPen(ink);
@@ -113,7 +117,7 @@ void ColourBar::paintAcross(QPainter& painter, const QRectF& area, const QFont& 
                                     -metrics.horizontalAdvance(most) - 5, 0);
     for (int band = 0; band < bands; ++band) {
         painter.fillRect(bar.adjusted(bar.width() * band / bands, 0, 0, 0),
-                         colours::sequential((band + 0.5) / bands));
+                         colourAt(*this, (band + 0.5) / bands));
     }
     painter.setFont(font);
     painter.setPen(ink);

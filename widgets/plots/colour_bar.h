@@ -24,6 +24,8 @@ struct ColourBar {
     std::vector<Mark> marks;
     /// Writes a value. Without it, values are fractions and are written as percentages.
     std::function<QString(double)> write;
+    /// Whether the middle is neutral, and the two ends have opposite colours.
+    bool diverging = false;
 
     /// Spans `values`, of which there is one at least, and the marks, out to whole hundredths.
     static ColourBar spanning(const std::vector<double>& values, std::vector<Mark> marks);

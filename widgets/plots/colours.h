@@ -18,6 +18,8 @@ QColor inkOn(const QColor& background);
 
 /// Viridis, from dark at 0 to light at 1.
 QColor sequential(double fraction);
+/// From the false class's hue at 0, through near white, to the true class's at 1.
+QColor diverging(double fraction);
 
 inline QColor withAlpha(QColor colour, int alpha) {
     colour.setAlpha(alpha);

@@ -30,13 +30,14 @@ constexpr int sideBySideWidth = 700;
 
 std::unique_ptr<Plot> plotOf(const PlottedHeads& heads) {
     auto plot = std::make_unique<HeatmapPlot>();
-    plot->setContent({heads.probes, heads.sorted, heads.outlined});
+    plot->setContent({heads.probes, heads.sorted, heads.outlined, {}, heads.map});
     return plot;
 }
 
 std::unique_ptr<Plot> plotOf(const PlottedExamples& examples) {
     auto plot = std::make_unique<ScatterPlot>();
     plot->setContent(examples.probes, examples.scatter);
+    plot->setKinds(examples.kinds);
     return plot;
 }
 

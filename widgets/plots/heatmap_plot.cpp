@@ -36,6 +36,30 @@ private:
     std::function<int()> m_room;
 };
 
+ColourBar barOf(const ProbeResult& result) {
+    std::vector<double> accuracies(result.heads.size());
+    std::ranges::transform(result.heads, accuracies.begin(),
+                           [](const HeadProbe& head) { return head.select.accuracy; });
+    return ColourBar::spanning(accuracies,
+                               {{HeatmapPlot::tr("majority"), result.controls.majority},
+                                {HeatmapPlot::tr("words only"), result.controls.surface.accuracy},
+                                {HeatmapPlot::tr("shuffled"), result.controls.shuffledMax}});
+}
+
+ColourBar barOf(const HeadMapRun& map) {
+    if (!map.isCausal()) {
+        return {0, 1, {{HeatmapPlot::tr("chance"), map.baseline}}};
+    }
+    double reach = 0.001;
+    for (const Estimate& cell : map.cells) {
+        reach = std::max(reach, std::abs(cell.value));
+    }
+    const auto write = [](double value) {
+        return value == 0 ? "0" : QString::asprintf("%+.2g", value);
+    };
+    return {-reach, reach, {{HeatmapPlot::tr("no change"), 0}}, write, true};
+}
+
 } // namespace
 
 HeatmapPlot::HeatmapPlot() : m_rect(new QCPAxisRect(&canvas())) {
@@ -91,18 +115,13 @@ void HeatmapPlot::setContent(const Content& content) {
     m_content = content;
     if (content.probes) {
         const ProbeResult& result = content.probes->result;
-        std::vector<double> accuracies;
         m_order.assign(result.grid.layers, {});
         const std::vector<HeadId> ranking = result.ranking();
         for (int index = 0; index < result.grid.count(); ++index) {
             const HeadId head = content.sorted ? ranking[index] : result.grid.at(index);
             m_order[head.layer].push_back(head.head);
-            accuracies.push_back(result.at(head).select.accuracy);
         }
-        m_bar =
-            ColourBar::spanning(accuracies, {{tr("majority"), result.controls.majority},
-                                             {tr("words only"), result.controls.surface.accuracy},
-                                             {tr("shuffled"), result.controls.shuffledMax}});
+        m_bar = content.map ? barOf(*content.map) : barOf(result);
         m_rect->axis(QCPAxis::atBottom)->setRange(-0.5, result.grid.layers - 0.5);
         m_rect->axis(QCPAxis::atLeft)->setRange(-0.5, result.grid.heads - 0.5);
         m_rect->axis(QCPAxis::atLeft)
@@ -157,10 +176,14 @@ QString HeatmapPlot::hoverText(QPoint position) const {
     const ProbeResult& result = m_content.probes->result;
     const std::vector<HeadId> ranking = result.ranking();
     const HeadProbe& probe = result.at(*head);
-    return qt(concat(head->name(), ", rank ",
+    const HeadMapRunPtr& map = m_content.map;
+    const std::string mapped =
+        map ? concat("\n", map->title(), ": ", map->text(map->at(*head)), ", n = ", map->samples)
+            : "";
+    return qt(concat(result.label(*head), ", rank ",
                      std::find(ranking.begin(), ranking.end(), *head) - ranking.begin() + 1, " of ",
                      ranking.size(), "\nSelect: ", probe.select.text(), ", n = ", probe.select.rows,
-                     "\nTest: ", probe.test.text(), ", n = ", probe.test.rows));
+                     "\nTest: ", probe.test.text(), ", n = ", probe.test.rows, mapped));
 }
 
 void HeatmapPlot::keyPressEvent(QKeyEvent* event) {
@@ -184,12 +207,21 @@ void HeatmapPlot::keyPressEvent(QKeyEvent* event) {
 
 void HeatmapPlot::paintCells(QPainter& painter) const {
     const ProbeResult& result = m_content.probes->result;
+    const HeadMapRunPtr& map = m_content.map;
     for (int index = 0; index < result.grid.count(); ++index) {
-        painter.fillRect(cellRect(result.grid.at(index)),
-                         m_bar.colourOf(result.heads[index].select.accuracy));
+        painter.fillRect(
+            cellRect(result.grid.at(index)),
+            m_bar.colourOf(map ? map->cells[index].value : result.heads[index].select.accuracy));
     }
 
     painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(QColor(0, 0, 0, 70), 0.8));
+    for (int index = 0; map && map->isCausal() && index < result.grid.count(); ++index) {
+        if (!map->standsOut(map->cells[index])) {
+            const QRectF cell = cellRect(result.grid.at(index));
+            painter.drawLine(cell.bottomLeft(), cell.topRight());
+        }
+    }
     painter.setBrush(Qt::NoBrush);
     for (const HeadId head : m_content.outlined) {
         const QRectF cell = cellRect(head);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sessions/results.h"
+#include "sessions/head_map_run.h"
 #include "widgets/plots/colour_bar.h"
 #include "widgets/plots/plot.h"
 
@@ -10,7 +10,7 @@ class QCPAxisRect;
 
 namespace headway {
 
-/// Each head's select accuracy: layers run to the right, heads upward.
+/// Each head's select accuracy, or its value in a map: layers run to the right, heads upward.
 class HeatmapPlot : public Plot {
     Q_OBJECT
 public:
@@ -20,6 +20,8 @@ public:
         bool sorted = false;
         std::vector<HeadId> outlined;
         std::optional<HeadId> selected;
+        /// If set, it takes the accuracies' place. It is of `probes`.
+        HeadMapRunPtr map{};
 
         bool operator==(const Content&) const = default;
     };

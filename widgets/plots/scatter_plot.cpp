@@ -31,14 +31,14 @@ QColor colourOf(int label) {
 }
 
 /// The classes differ in shape too, for print in grey.
-QCPScatterStyle markerOf(int label, double size, int alpha) {
+QCPScatterStyle markerOf(int label, const QColor& colour, double size, int alpha) {
     return {label == 1 ? QCPScatterStyle::ssCircle : QCPScatterStyle::ssTriangle,
-            QPen(colours::withAlpha(colourOf(label), std::min(255, alpha + 70)), 0.6),
-            colours::withAlpha(colourOf(label), alpha), size};
+            QPen(colours::withAlpha(colour, std::min(255, alpha + 70)), 0.6),
+            colours::withAlpha(colour, alpha), size};
 }
 
-QCPScatterStyle smallMarkerOf(int label) {
-    return markerOf(label, 4, 70);
+QCPScatterStyle smallMarkerOf(int label, const QColor& colour) {
+    return markerOf(label, colour, 4, 70);
 }
 
 void drawMarkers(QCPPainter& painter, const QCPScatterStyle& style,
@@ -50,14 +50,14 @@ void drawMarkers(QCPPainter& painter, const QCPScatterStyle& style,
     }
 }
 
-QImage markerImage(int label, double scale) {
+QImage markerImage(int label, const QColor& colour, double scale) {
     const int side = qCeil(5 * scale);
     QImage image(side, side, QImage::Format_ARGB32_Premultiplied);
     image.fill(Qt::transparent);
     QCPPainter painter(&image);
     painter.setMode(QCPPainter::pmVectorized);
     painter.scale(scale, scale);
-    drawMarkers(painter, smallMarkerOf(label), {QPointF(side, side) / (2 * scale)});
+    drawMarkers(painter, smallMarkerOf(label, colour), {QPointF(side, side) / (2 * scale)});
     return image;
 }
 
@@ -123,6 +123,7 @@ ScatterPlot::ScatterPlot()
     addPainter([this](QPainter& painter) {
         paintPoints(static_cast<QCPPainter&>(painter));
         paintNotes(painter);
+        paintKinds(painter);
     });
     canvas().setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     connect(&canvas(), &QCustomPlot::mouseDoubleClick, this, &ScatterPlot::showEverything);
@@ -192,6 +193,27 @@ void ScatterPlot::setContent(ProbeRunPtr probes, Scatter scatter) {
     showEverything();
 }
 
+void ScatterPlot::setKinds(ExampleKinds kinds) {
+    m_kinds = std::move(kinds);
+    redraw();
+}
+
+std::size_t ScatterPlot::kindOf(std::int64_t row) const {
+    return row < std::ssize(m_kinds.ofRow) ? m_kinds.ofRow[row] : 0;
+}
+
+QColor ScatterPlot::pointColour(int label, std::size_t kind) const {
+    const std::size_t count = m_kinds.names.size();
+    if (count == 0) {
+        return colourOf(label);
+    }
+    if (m_kinds.ordered) {
+        return colours::sequential(0.12 + 0.38 * static_cast<double>(kind));
+    }
+    // The first two of the series are the labels', which the densities keep.
+    return m_kinds.hasRest && kind + 1 == count ? QColor(Qt::gray) : colours::series(2 + kind);
+}
+
 void ScatterPlot::showEverything() {
     const auto& [negative, positive] = m_scatter.byLabel;
     span(*m_main->axis(QCPAxis::atBottom), negative.x, positive.x);
@@ -235,8 +257,9 @@ QString ScatterPlot::hoverText(QPoint position) const {
     const Example& example = m_probes->data.examples[*row];
     constexpr int longest = 600;
     const QString text = qt(example.text);
-    return tr("Labelled %1, in the %2 split\n%3")
+    return tr("Labelled %1, in the %2 split%3\n%4")
         .arg(legendOf(m_probes, example.label), qt(nameOf(m_probes->split[*row])),
+             m_kinds.names.empty() ? QString() : " · " + qt(m_kinds.names[kindOf(*row)]),
              text.size() > longest ? text.left(longest) + "…" : text);
 }
 
@@ -244,38 +267,45 @@ void ScatterPlot::paintPoints(QCPPainter& painter) const {
     const QRectF area = m_main->rect();
     const QRectF reach = area.adjusted(-4, -4, 4, 4);
     const PixelMap pixelOf(*m_main);
-    std::vector<CloudClass> classes(2);
+    // Each kind's two labels, with the last kind first, so that the rest lies underneath.
+    const std::size_t kinds = std::max<std::size_t>(1, m_kinds.names.size());
+    std::vector<CloudClass> classes(2 * kinds);
+    std::size_t count = 0;
     for (const int label : {0, 1}) {
         const ScatterClass& points = m_scatter.byLabel.at(label);
-        classes[label].points.reserve(points.x.size());
         for (std::size_t i = 0; i < points.x.size(); ++i) {
             // Spelled out, so that a value that is not a number is left out.
             if (const QPointF at = pixelOf(points, i);
                 at.x() > reach.left() && at.x() < reach.right() && at.y() > reach.top() &&
                 at.y() < reach.bottom()) {
-                classes[label].points.push_back(at);
+                classes[2 * (kinds - 1 - kindOf(points.rows[i])) + label].points.push_back(at);
+                ++count;
             }
         }
     }
 
-    const std::size_t count = classes[0].points.size() + classes[1].points.size();
     const bool inFigure = painter.modes().testFlag(QCPPainter::pmVectorized);
+    const bool asCloud = count > (inFigure ? mostVectors : crowd);
+    const double scale = inFigure ? cloudScaleInFigures : canvas().bufferDevicePixelRatio();
     painter.save();
     painter.setClipRect(area);
-    if (count <= (inFigure ? mostVectors : crowd)) {
-        for (const int label : {0, 1}) {
-            drawMarkers(painter, count > crowd ? smallMarkerOf(label) : markerOf(label, 6, 130),
-                        classes[label].points);
+    for (std::size_t index = 0; index < classes.size(); ++index) {
+        CloudClass& own = classes[index];
+        const auto label = static_cast<int>(index % 2);
+        own.colour = pointColour(label, kinds - 1 - index / 2);
+        if (!asCloud) {
+            drawMarkers(painter,
+                        count > crowd ? smallMarkerOf(label, own.colour)
+                                      : markerOf(label, own.colour, 6, 130),
+                        own.points);
+            continue;
         }
-    } else {
-        const double scale = inFigure ? cloudScaleInFigures : canvas().bufferDevicePixelRatio();
-        for (const int label : {0, 1}) {
-            for (QPointF& point : classes[label].points) {
-                point = (point - area.topLeft()) * scale;
-            }
-            classes[label].marker = markerImage(label, scale);
-            classes[label].colour = colourOf(label);
+        for (QPointF& point : own.points) {
+            point = (point - area.topLeft()) * scale;
         }
+        own.marker = markerImage(label, own.colour, scale);
+    }
+    if (asCloud) {
         painter.drawImage(area, cloudImage(classes, (area.size() * scale).toSize()));
     }
     painter.restore();
@@ -309,6 +339,22 @@ void ScatterPlot::paintNotes(QPainter& painter) const {
                          Qt::AlignVCenter,
                          fontMetrics().elidedText(legendOf(m_probes, label), Qt::ElideRight,
                                                   m_side->width() - markerWidth));
+        place.ry() += line;
+    }
+}
+
+void ScatterPlot::paintKinds(QPainter& painter) const {
+    const double line = fontMetrics().height();
+    QPointF place = m_main->rect().topLeft() + QPointF(6, 2);
+    for (std::size_t kind = 0; kind < m_kinds.names.size(); ++kind) {
+        const QString name = fontMetrics().elidedText(qt(m_kinds.names[kind]).simplified(),
+                                                      Qt::ElideRight, m_main->width() / 2);
+        const QRectF row(place,
+                         QSizeF(markerWidth + fontMetrics().horizontalAdvance(name) + 4, line));
+        painter.fillRect(row, colours::withAlpha(palette().color(QPalette::Base), 190));
+        painter.fillRect(QRectF(row.left() + 1, row.center().y() - 4, 8, 8), pointColour(0, kind));
+        painter.setPen(ink());
+        painter.drawText(row.adjusted(markerWidth, 0, 0, 0), Qt::AlignVCenter, name);
         place.ry() += line;
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/probe/example_traits.h"
 #include "core/probe/scatter.h"
 #include "sessions/results.h"
 #include "widgets/plots/plot.h"
@@ -21,6 +22,10 @@ public:
 
     void setContent(ProbeRunPtr probes, Scatter scatter);
     const Scatter& scatter() const { return m_scatter; }
+    /// Colours the points by kind, and leaves the label to their shape. With no kinds, the label
+    /// gives both.
+    void setKinds(ExampleKinds kinds);
+    const ExampleKinds& kinds() const { return m_kinds; }
 
     /// How many points of the class are plotted.
     int pointCount(int label) const;
@@ -40,6 +45,9 @@ private:
     void showEverything();
     void paintPoints(QCPPainter& painter) const;
     void paintNotes(QPainter& painter) const;
+    void paintKinds(QPainter& painter) const;
+    std::size_t kindOf(std::int64_t row) const;
+    QColor pointColour(int label, std::size_t kind) const;
 
     QCPAxisRect* m_main;
     QCPAxisRect* m_top;
@@ -47,6 +55,7 @@ private:
     std::array<ClassGraphs, 2> m_graphs{};
     ProbeRunPtr m_probes;
     Scatter m_scatter;
+    ExampleKinds m_kinds;
 };
 
 } // namespace headway

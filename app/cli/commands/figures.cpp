@@ -45,10 +45,12 @@ FigureRequest requestOf(const Context& context, FigureRequest request) {
 
 /// What makes headway-gui load the same figure of `run`.
 std::vector<std::string> flagsOf(const FigureRequest& request, RunId run) {
-    std::vector<std::string> flags{concat("--run=", run), "--axes=" + nameOf(request.axes),
+    std::vector<std::string> flags{concat("--run=", run),
+                                   "--axes=" + nameOf(request.axes),
                                    "--view=" + toJsonText(request.words),
                                    "--fairness=" + request.fairness,
-                                   "--quality=" + request.quality};
+                                   "--quality=" + request.quality,
+                                   "--colour=" + nameOf(request.colour)};
     if (request.heads) {
         flags.push_back("--heads=" + *request.heads);
     }
@@ -175,6 +177,8 @@ void addFigureCommands(CommandLine& line) {
     figure.addSwitch("--sorted", options.sorted, "Sort each layer's heads by accuracy");
     figure.add("--head", options.head, "The scatter's head, as in L14H7, or its layer, as in L14");
     figure.add("--axes", options.axes, "The scatter's axes").oneOf(allNames<ScatterAxes>());
+    figure.addChoice<ScatterColour>("--colour,--color", own->request.colour,
+                                    "What colours the scatter's points");
     addTuningFlags(figure, options);
     addMapFlags(figure, own->request.words);
     figure.add("--word", own->request.words.word, "A word to mark on the map");

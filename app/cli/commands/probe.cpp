@@ -6,6 +6,7 @@
 #include "core/base/format.h"
 #include "core/hub/catalogue.h"
 #include "core/model/site_grid.h"
+#include "core/probe/stability.h"
 #include "sessions/probe_reading.h"
 #include "sessions/probing.h"
 
@@ -88,7 +89,8 @@ std::string probeText(const ProbeRun& run) {
                   run.data.groups.size(), " groups, seed ", run.request.seed,
                   reading.empty() ? "" : ", " + reading, "\n", run.data.credit,
                   run.data.credit.empty() ? "\n" : "\n\n", alignColumns(rows), "\n",
-                  result.verdict(), "\n");
+                  result.verdict(),
+                  tieNote(result, run.ofEncoder ? 0 : Steering().topCount(result.grid)), "\n");
 }
 
 ProbeRequest requestOf(Context& context, const ProbeOptions& own) {
