@@ -5,9 +5,8 @@
 #include "core/probe/stability.h"
 #include "core/steer/head_effects.h"
 #include "sessions/probing.h"
-#include "sessions/request_json.h"
+#include "sessions/recording.h"
 #include "sessions/store/head_maps.h"
-#include "sessions/store/runs.h"
 
 namespace headway {
 namespace {
@@ -84,21 +83,16 @@ HeadMapRunPtr mapHeads(Workbench& workbench, const HeadMapRequest& request,
 
     RunRecorder recorder(workbench.session(), RunKind::Map);
     RunRecord& record = recorder.record();
-    record.request = toJsonText(run.request);
-    record.seed = request.seed;
-    record.model = request.model.name;
+    noteRequest(record, run.request);
     record.modelFingerprint = run.probes->modelFingerprint;
     record.dataFingerprint = run.probes->data.fingerprint();
     recorder.announce();
-    try {
+    runRecorded(recorder, [&] {
         (run.isCausal() ? measureCausally : measureStability)(workbench, run, progress);
         run.id =
             recorder.finish(RunStatus::Finished, run.title() + ". " + run.verdict(),
                             [&](Database& database, RunId id) { storeHeadMap(database, id, run); });
-    } catch (...) {
-        recorder.fail();
-        throw;
-    }
+    });
     return std::make_shared<HeadMapRun>(std::move(run));
 }
 

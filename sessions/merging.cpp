@@ -10,6 +10,7 @@
 #include "sessions/evaluating.h"
 #include "sessions/probing.h"
 #include "sessions/request_json.h"
+#include "sessions/runs/relocation.h"
 #include "sessions/shard_files.h"
 #include "sessions/store/activations.h"
 #include "sessions/store/caches.h"
@@ -48,16 +49,6 @@ auto withRequest(RunKind kind, const Json& request, const auto& use) {
     }
 }
 
-void setThreads(Json& value, int threads) {
-    if (value.contains("threads")) {
-        value["threads"] = threads;
-    } else if (value.is_structured()) {
-        for (Json& inner : value) {
-            setThreads(inner, threads);
-        }
-    }
-}
-
 class Merger {
 public:
     Merger(Workbench& workbench, const MergeRequest& request, const Progress& progress)
@@ -82,16 +73,10 @@ public:
 private:
     /// As the run had it, but for what the merge was told.
     Json requestOf(const RunRecord& run) const {
-        Json request = parseJson(run.request, "A shard's request");
-        if (!m_request.model.empty() && m_request.model != m_job.model &&
-            run.model == m_job.model) {
-            request["model"]["name"] = m_request.model;
-            request["model"]["revision"] = "";
-        }
-        if (m_request.threads > 0) {
-            setThreads(request, m_request.threads);
-        }
-        return request;
+        return relocated(
+            parseJson(run.request, "A shard's request"),
+            {.model = run.model == m_job.model ? m_request.model : "",
+             .threads = m_request.threads > 0 ? std::optional(m_request.threads) : std::nullopt});
     }
 
     void requireUnchanged(const RunRecord& now, const RunRecord& then, bool sameTexts) const {

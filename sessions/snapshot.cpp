@@ -3,6 +3,7 @@
 #include "sessions/store/evaluations.h"
 #include "sessions/store/generations.h"
 #include "sessions/store/head_maps.h"
+#include "sessions/store/run_references.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sweeps.h"
 #include "sessions/store/views.h"
@@ -208,6 +209,8 @@ void rememberView(Workbench& workbench, const ViewState& view) {
         ViewState seen = view;
         seen.newestSeenRun = results.empty() ? 0 : results.back().id;
         storeViewState(workbench.database(), seen);
+        // The view may still show a run that has been deleted meanwhile.
+        forgetLostRuns(workbench.database());
     }
 }
 

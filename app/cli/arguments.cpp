@@ -8,6 +8,8 @@ namespace headway::cli {
 
 // Each is in a file of commands/, and is written as command_line.h says.
 void addSessionCommands(CommandLine& line);
+void addRunCommands(CommandLine& line);
+void addPresetCommands(CommandLine& line);
 void addDemoCommand(CommandLine& line);
 void addProbeCommand(CommandLine& line);
 void addHeadCommands(CommandLine& line);
@@ -38,6 +40,8 @@ Invocation parseArguments(int argc, char** argv) {
     CommandLine line(openCommand);
     // In the order of the help.
     addSessionCommands(line);
+    addRunCommands(line);
+    addPresetCommands(line);
     addDemoCommand(line);
     addProbeCommand(line);
     addHeadCommands(line);

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "app/cli/concept_flags.h"
+#include "app/cli/steering_source.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/temporary_files.h"
@@ -95,7 +96,9 @@ void Context::openSession(IfMissing ifMissing) {
 }
 
 ModelChoice Context::model() {
-    ModelChoice choice = sessionModel(workbench).value_or(ModelChoice{defaultModel});
+    const ProbeRunPtr named = namedProbeRun(*this);
+    ModelChoice choice =
+        named ? named->request.model : sessionModel(workbench).value_or(ModelChoice{defaultModel});
     // Naming the session's own model keeps its commit, so that its probes stay valid.
     if (!options.model.empty() && options.model != choice.name) {
         choice = {options.model};
@@ -138,7 +141,8 @@ Steering Context::steering() const {
                     .positions = options.positions,
                     .added = addedConcepts(*this)};
     if (options.heads) {
-        const std::optional<RunId> probed = latestProbeRun(workbench.database());
+        const std::optional<RunId> probed =
+            namesProbeRun(options) ? options.run : latestProbeRun(workbench.database());
         chooseAt(probed ? probedSite(workbench.database(), *probed) : Site::Heads, result,
                  *options.heads);
     }

@@ -3,6 +3,7 @@
 #include "app/cli/common_flags.h"
 #include "app/cli/outline.h"
 #include "app/cli/repeated_text.h"
+#include "app/cli/steering_source.h"
 #include "core/base/version.h"
 
 #include <CLI/CLI.hpp>
@@ -194,10 +195,16 @@ Flags CommandLine::add(const std::string& name, const std::string& help, Command
                                                : m_app->get_subcommand(name.substr(0, space))
                                                      ->add_subcommand(name.substr(space + 1), help);
     app->footer("");
-    app->callback([this, command = std::move(command)] { m_invocation.command = command; });
     Flags flags(*app);
     addCommonFlags(flags, options(), uses);
     addIgnoredFlags(flags, options(), uses);
+    if ((uses & (Uses::Steers | Uses::Grid)) != 0) {
+        addProbeRunFlag(flags, options());
+    }
+    if ((uses & Uses::Steers) != 0) {
+        command = withPresetFlag(flags, std::move(command));
+    }
+    app->callback([this, command = std::move(command)] { m_invocation.command = command; });
     return flags;
 }
 

@@ -1,5 +1,6 @@
 #include "app/cli/concept_flags.h"
 
+#include "app/cli/steering_source.h"
 #include "core/base/format.h"
 #include "core/data/messages.h"
 #include "core/hub/catalogue.h"
@@ -92,7 +93,11 @@ AddedConcept parseConcept(std::string_view flag, const std::vector<ConceptRecord
     if (equals >= flag.size()) {
         return added;
     }
-    const std::string_view setting = flag.substr(equals + 1);
+    std::string_view setting = flag.substr(equals + 1);
+    if (const std::size_t at = setting.find('@'); at != std::string_view::npos) {
+        added.direction = parseName<DirectionKind>(setting.substr(at + 1));
+        setting = setting.substr(0, at);
+    }
     const std::size_t colon = setting.find(':');
     const bool givesHeads = colon != std::string_view::npos;
     const std::optional<double> alpha = numberIn<double>(setting.substr(0, colon));
@@ -117,7 +122,7 @@ bool steersLatestRun(const Options& options) {
 }
 
 ProbeRunPtr mainRun(Context& context) {
-    return steersLatestRun(context.options) ? context.workbench.requireProbeRun() : nullptr;
+    return steersLatestRun(context.options) ? chosenProbeRun(context) : nullptr;
 }
 
 void importVectorFlags(Context& context) {
@@ -152,12 +157,14 @@ std::vector<AddedConcept> addedConcepts(const Context& context) {
     const std::vector<ConceptRecord> all = listConcepts(context.workbench.database());
     const auto latest = std::find_if(all.rbegin(), all.rend(),
                                      [](const ConceptRecord& record) { return !record.isVector; });
+    const RunId main = options.run.value_or(latest != all.rend() ? latest->run : 0);
     for (const std::string& flag : options.concepts) {
         added.push_back(parseConcept(flag, all, options));
-        if (steersLatestRun(options) && latest != all.rend() && latest->run == added.back().run) {
-            context.progress().warn(concat(
-                excerpt(latest->name), " is steered twice: by --concept, and as the latest probe "
-                                       "run by --alpha or --heads."));
+        if (steersLatestRun(options) && main == added.back().run) {
+            context.progress().warn(
+                concat(excerpt(std::ranges::find(all, main, &ConceptRecord::run)->name),
+                       " is steered twice: by --concept, and as the main probe run by --alpha or "
+                       "--heads."));
         }
     }
     return added;

@@ -14,24 +14,6 @@ namespace headway::cli {
 namespace fs = std::filesystem;
 namespace {
 
-std::string shellWord(const std::string& word) {
-    const auto plain = [](unsigned char c) {
-        return c < 128 &&
-               (std::isalnum(c) != 0 ||
-                std::string_view("/._-=:,+").find(static_cast<char>(c)) != std::string::npos);
-    };
-    if (!word.empty() && std::ranges::all_of(word, plain)) {
-        return word;
-    }
-    std::string text = "'";
-    for (const char c : word) {
-        text += c == '\'' ? "'\\''" : std::string(1, c);
-        // sbatch refuses a script with CR LF in it, and obeys lines that start with #PBS or #BSUB.
-        text += c == '\r' || c == '\n' ? "''" : "";
-    }
-    return text + "'";
-}
-
 /// Returns what it printed. Its own complaints go to standard error.
 std::string callSlurm(const Words& command) {
     const ChildOutcome outcome = runChild(command);
@@ -137,12 +119,6 @@ bool hasFinished(const Path& file, int index) {
 }
 
 } // namespace
-
-std::string shellLine(const Words& words) {
-    Words quoted(words.size());
-    std::ranges::transform(words, quoted.begin(), shellWord);
-    return join(quoted, " ");
-}
 
 SlurmJob SlurmJob::next(const Path& session) {
     return numbered(session, latestNumber(session) + 1);

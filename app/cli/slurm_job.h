@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/files.h"
+#include "core/base/shell.h"
 
 #include <array>
 #include <string>
@@ -12,9 +13,6 @@
 namespace headway::cli {
 
 using Words = std::vector<std::string>;
-
-/// For a POSIX shell, which reads it back as exactly these words.
-std::string shellLine(const Words& words);
 
 /// A part has failed if it has not finished and is not in Slurm's queue.
 enum class PartState { Queued, Running, Finished, Failed };

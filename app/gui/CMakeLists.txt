@@ -1,4 +1,5 @@
 set(CMAKE_AUTOMOC ON)
-headway_library(headway_gui PUBLIC headway_widgets)
+headway_library(headway_gui PUBLIC headway_widgets PRIVATE Qt6::Svg)
+headway_embed(headway_gui icon resources/icons/headway.svg)
 add_executable(headway-gui main.cpp)
 target_link_libraries(headway-gui PRIVATE headway_gui)

@@ -69,7 +69,8 @@ FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget
         return heatmapFigure(m_selection.probes(), view.steering, view.sortedHeads);
     });
     QAction* scatter = addFigure(tr("Export &Scatter Plot…"), "Ctrl+Shift+E", [this] {
-        return scatterFigure(m_selection.probes(), m_hooks.scatter());
+        return scatterFigure(m_selection.probes(), m_hooks.scatter(),
+                             m_selection.view().scatterColour);
     });
     QAction* sweep = addFigure(tr("Export S&weep Figure…"), "Ctrl+Shift+K", [this] {
         return sweepFigure(*m_selection.probes(), m_selection.sweep(),

@@ -2,6 +2,9 @@
 // With --figure NAME --out FILE … or --report FILE, it draws for `headway`, with no display.
 
 #include "app/gui/main_window.h"
+#include "app/gui/program_icon.h"
+#include "app/gui/theme.h"
+#include "app/gui/window_layout.h"
 #include "core/base/names.h"
 #include "sessions/export_guard.h"
 #include "sessions/figures/request.h"
@@ -123,7 +126,11 @@ int main(int argc, char** argv) {
         }
     }
 
+    QGuiApplication::setDesktopFileName("headway");
+    QApplication::setWindowIcon(programIcon());
+    applyTheme(storedTheme());
     MainWindow window;
+    keepLayout(window);
     if (!parser.positionalArguments().isEmpty()) {
         window.open(parser.positionalArguments().constFirst().toStdString());
     }

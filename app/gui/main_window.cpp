@@ -1,9 +1,13 @@
 #include "app/gui/main_window.h"
 
+#include "app/gui/about.h"
+#include "app/gui/edit_menu.h"
+#include "app/gui/file_drop.h"
 #include "app/gui/file_menu.h"
 #include "app/gui/recent_sessions.h"
-#include "core/base/version.h"
-#include "widgets/controls/elided_label.h"
+#include "app/gui/session_status.h"
+#include "app/gui/stop_question.h"
+#include "app/gui/theme.h"
 #include "widgets/controls/typing_guard.h"
 #include "widgets/machine_settings.h"
 #include "widgets/panels/debias/debias_view.h"
@@ -15,13 +19,14 @@
 #include "widgets/panels/runs_view.h"
 #include "widgets/panels/welcome_panel.h"
 #include "widgets/qt_text.h"
+#include "widgets/run_flow.h"
 
 #include <QCloseEvent>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QScreen>
 #include <QStackedWidget>
 #include <QStatusBar>
+#include <QTabBar>
 #include <QTabWidget>
 #include <QVBoxLayout>
 
@@ -50,6 +55,8 @@ MainWindow::MainWindow()
     applyMemoryBudget();
     guardTyping(*this);
     auto* runs = new RunsView(m_link, m_selection);
+    m_tabs->setObjectName("Views");
+    m_tabs->tabBar()->setAccessibleName(tr("Views"));
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(makeHeadsTab(), tr("Heads"));
     m_tabs->addTab(makeEvaluateTab(), tr("Evaluate"));
@@ -75,9 +82,27 @@ MainWindow::MainWindow()
     connect(m_probeBar, &ProbeBar::probeRequested, &m_session, &SessionFlow::probe);
     connect(runs, &RunsView::chosen, this, &MainWindow::showRun);
     connect(runs, &RunsView::listed, m_file, &FileMenu::setRuns);
+    connect(runs, &RunsView::exportRequested, m_file, &FileMenu::exportTable);
+    connect(runs, &RunsView::done, this,
+            [this](const QString& what) { statusBar()->showMessage(what, 10000); });
+    connect(runs, &RunsView::deletionAgreed, this, [this, runs](const std::vector<RunId>& ids) {
+        if (mayStopWork()) {
+            runs->flow().remove(ids, m_session);
+        }
+    });
+    auto* drop = new FileDrop(this);
+    connect(drop, &FileDrop::sessionDropped, this, [this](const Path& file) {
+        if (mayStopWork()) {
+            open(file);
+        }
+    });
+    connect(drop, &FileDrop::modelDropped, m_probeBar, &ProbeBar::setModel);
+    connect(drop, &FileDrop::dataDropped, m_probeBar, &ProbeBar::importData);
+    connect(drop, &FileDrop::refused, m_notice, &NoticeBar::showFailure);
     // These are asked for too often to clear the notice, but their failures belong there.
     connect(&m_link, &WorkerLink::failed, this, [this](Channel channel, const Failure& failure) {
-        if (channel == Channel::Scatter || channel == Channel::Runs || channel == Channel::Models) {
+        if (channel == Channel::Scatter || channel == Channel::Runs || channel == Channel::Models ||
+            channel == Channel::Presets) {
             m_notice->showFailure(failure);
         }
     });
@@ -102,6 +127,8 @@ QWidget* MainWindow::makeHeadsTab() {
     connect(&m_link, &WorkerLink::ended, welcome, showProbing);
     connect(m_probeBar, &ProbeBar::planChanged, welcome,
             [this, welcome] { welcome->setPlan(m_probeBar->plan()); });
+    connect(m_heads, &HeadsView::figureRequested, m_file, &FileMenu::exportFigure);
+    connect(welcome, &WelcomePanel::dataRequested, m_probeBar, &ProbeBar::chooseDataFiles);
     connect(welcome, &WelcomePanel::probeRequested, m_probeBar, &ProbeBar::start);
     connect(welcome, &WelcomePanel::exampleRequested, this, [this] {
         if (mayStopWork()) {
@@ -116,7 +143,9 @@ QWidget* MainWindow::makeHeadsTab() {
     connect(&m_selection, &Selection::loaded, this, [this, pages, welcome] {
         welcome->setLastSession(recentSessions().value(0));
         pages->setCurrentIndex(m_selection.probes() ? 1 : 0);
-        pages->currentWidget()->setFocus();
+        if (m_tabs->currentIndex() == headsTab) {
+            pages->currentWidget()->setFocus();
+        }
     });
     return pages;
 }
@@ -133,7 +162,8 @@ QWidget* MainWindow::makeEvaluateTab() {
         m_answers.ask();
     });
     connect(&m_selection, &Selection::loaded, this, [this] {
-        if (m_selection.evaluation() && !m_selection.probes()) {
+        if (m_tabs->currentIndex() != runsTab && m_selection.evaluation() &&
+            !m_selection.probes()) {
             m_tabs->setCurrentIndex(evaluateTab);
         }
     });
@@ -203,7 +233,8 @@ void MainWindow::showRun(RunKind kind, RunId id) {
         m_tabs->setCurrentIndex(debiasTab);
     } else {
         m_session.showRun(id);
-        const bool inHeads = kind == RunKind::Probe || kind == RunKind::Generate;
+        const bool inHeads =
+            kind == RunKind::Probe || kind == RunKind::Generate || kind == RunKind::Map;
         m_tabs->setCurrentIndex(inHeads ? headsTab : evaluateTab);
     }
 }
@@ -215,6 +246,9 @@ void MainWindow::addMenus() {
     connect(m_file, &FileMenu::done, this, announce);
     connect(&m_evaluations, &EvaluationFlow::done, this, announce);
     connect(&m_session, &SessionFlow::done, this, announce);
+    auto* edit = new EditMenu(m_link, m_selection, this);
+    menuBar()->addMenu(edit);
+    connect(edit, &EditMenu::done, this, announce);
 
     const auto add = [this](QMenu* menu, const QString& text, const QString& keys,
                             const std::function<void()>& act) {
@@ -224,6 +258,7 @@ void MainWindow::addMenus() {
     };
     QMenu* run = menuBar()->addMenu(tr("&Run"));
     add(run, tr("&Probe"), "Ctrl+R", [this] { m_probeBar->start(); });
+    add(run, tr("Use Your &Own Data…"), "Ctrl+I", [this] { m_probeBar->chooseDataFiles(); });
     add(run, tr("&Answer the Prompt"), "Ctrl+Return", [this] { m_answers.ask(); });
     add(run, tr("&Stop Answering"), "Esc", [this] { m_answers.stop(); });
     run->addSeparator();
@@ -250,79 +285,18 @@ void MainWindow::addMenus() {
         m_tabs->setCurrentIndex(headsTab);
         m_heads->setFocus(Qt::ShortcutFocusReason);
     });
+    view->addSeparator();
+    addThemeMenu(*view);
 
-    add(menuBar()->addMenu(tr("&Help")), tr("&About Headway"), {}, [this] {
-        QMessageBox::about(
-            this, tr("About Headway"),
-            tr("Headway %1 probes a transformer's attention heads and steers them, by "
-               "the Inference-Time Intervention of Li, Patel, Viégas, Pfister and "
-               "Wattenberg (2023). It measures an encoder's gender bias and trains it down, by the "
-               "MABEL of He, Xia, Fellbaum and Chen (2022).\n\nIt is free software under the GNU "
-               "GPL, version 3 "
-               "or later, and comes with no warranty.")
-                .arg(qt(std::string(productVersion()))));
-    });
+    add(menuBar()->addMenu(tr("&Help")), tr("&About Headway"), {}, [this] { showAbout(this); });
 }
 
 void MainWindow::addStatusBar() {
-    auto* credit = new ElidedLabel("Credit");
-    auto* place = new ElidedLabel("Session file");
-    place->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    // A message hides the credit, and is drawn in the room that it leaves.
-    QSizePolicy keepsRoom = credit->sizePolicy();
-    keepsRoom.setRetainSizeWhenHidden(true);
-    credit->setSizePolicy(keepsRoom);
-    statusBar()->setContentsMargins(6, 0, 6, 0);
-    statusBar()->setSizeGripEnabled(false);
-    statusBar()->addWidget(credit, 3);
-    statusBar()->addPermanentWidget(place, 2);
-
-    connect(&m_selection, &Selection::loaded, this, [this, credit] {
-        const ProbeRunPtr& run = m_selection.probes();
-        const bool credited = run && !run->data.credit.empty();
-        credit->setText(credited ? qt(run->data.title + ": " + run->data.credit).simplified() : "");
-    });
-    connect(&m_selection, &Selection::fileChanged, this, [this, place] {
-        const Path& file = m_selection.file();
-        // A title's single [*] is Qt's place for the mark of unsaved changes.
-        const QString name = qt(file.stem()).replace("[*]", "[*][*]");
-        setWindowTitle(file.empty() ? "Headway" : tr("%1 — Headway").arg(name));
-        place->setToolTip(plainTooltip(qt(file)));
-        if (file.empty()) {
-            place->clear();
-            return;
-        }
-        noteRecentSession(qt(file));
-        place->setText((m_selection.readOnly()
-                            ? tr("%1 is read-only: use Save As to keep new results")
-                            : tr("Results are saved in %1"))
-                           .arg(qt(file.filename())));
-    });
+    showSessionStatus(*this, m_selection);
 }
 
 bool MainWindow::mayStopWork() {
-    const auto agrees = [this](const QString& title, const QString& question) {
-        return QMessageBox::question(this, title, question) == QMessageBox::Yes;
-    };
-    if (m_link.busy(Channel::Train) || m_link.busy(Channel::Downstream)) {
-        return agrees(tr("A training is under way"),
-                      tr("Pause it and go on? It writes a checkpoint, and can be resumed from this "
-                         "session. No keeps it training."));
-    }
-    if (m_link.busy(Channel::Evaluate) || m_link.busy(Channel::Bias) ||
-        m_link.busy(Channel::Audit)) {
-        return agrees(tr("An evaluation is under way"),
-                      tr("Stop it? What it has measured is saved, and asking again resumes it."));
-    }
-    if (m_link.busy(Channel::Baseline)) {
-        return agrees(tr("A baseline is being made"), tr("Stop it? No model is written."));
-    }
-    if (m_link.busy(Channel::Export)) {
-        return agrees(tr("An export is under way"), tr("Stop it? Nothing is written."));
-    }
-    return !m_link.busy(Channel::Probe) ||
-           agrees(tr("Probing is under way"),
-                  tr("Stop probing? Finished results are already saved."));
+    return agreesToStopWork(this, m_link);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

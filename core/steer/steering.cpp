@@ -22,6 +22,28 @@ std::optional<Number> parseNumber(std::string_view text) {
     return whole ? std::optional(number) : std::nullopt;
 }
 
+/// "L14H7" and "L14H7:0.5" pick the head. "L14H7=0.5" and "L14H7=off" only adjust it.
+void applyItem(Site site, Steering& steering, std::string_view item) {
+    const std::size_t mark = item.find_first_of(":=");
+    HeadSetting setting = steering.settingOf(parseAt(site, item.substr(0, mark)));
+    if (mark == std::string_view::npos || item[mark] == ':') {
+        steering.picked.push_back(setting.head);
+    }
+    if (mark == std::string_view::npos) {
+        return;
+    }
+    const std::string_view value = trimmed(item.substr(mark + 1));
+    if (const auto scale = parseNumber<double>(value)) {
+        setting.scale = *scale;
+    } else if (value == "off") {
+        setting.enabled = false;
+    } else {
+        throw InputError(concat("In \"", item, "\", the scale is not a number."),
+                         concat("Write it as in ", item.substr(0, mark), ":0.5."));
+    }
+    steering.adjust(setting);
+}
+
 } // namespace
 
 int Steering::topCount(const HeadGrid& grid) const {
@@ -42,24 +64,12 @@ void Steering::chooseHeads(std::string_view text) {
 void chooseAt(Site site, Steering& steering, std::string_view text) {
     steering.picked.clear();
     steering.adjusted.clear();
-    if (const auto count = parseNumber<int>(text)) {
-        steering.topK = count;
-        return;
-    }
-    steering.topK = 0;
-    for (std::size_t start = 0; start <= text.size();) {
+    const std::string_view first = text.substr(0, text.find(','));
+    const auto count = parseNumber<int>(first);
+    steering.topK = count.value_or(0);
+    for (std::size_t start = count ? first.size() + 1 : 0; start <= text.size();) {
         const std::size_t end = std::min(text.find(',', start), text.size());
-        const std::string_view item = text.substr(start, end - start);
-        const std::size_t colon = item.find(':');
-        steering.picked.push_back(parseAt(site, item.substr(0, colon)));
-        if (colon != std::string_view::npos) {
-            const auto scale = parseNumber<double>(item.substr(colon + 1));
-            if (!scale) {
-                throw InputError(concat("In \"", item, "\", the scale is not a number."),
-                                 concat("Write it as in ", item.substr(0, colon), ":0.5."));
-            }
-            steering.adjust({steering.picked.back(), true, *scale});
-        }
+        applyItem(site, steering, text.substr(start, end - start));
         start = end + 1;
     }
 }

@@ -1,6 +1,7 @@
 #include "sessions/store/head_maps.h"
 
 #include "sessions/request_json.h"
+#include "sessions/store/probes.h"
 #include "sessions/store/sql.h"
 
 #include <cmath>
@@ -56,6 +57,12 @@ HeadMapRunPtr loadHeadMap(Database& database, const ProbeRunPtr& probes, RunId i
     const int top = run.request.steering.topCount(grid);
     requireIntact(std::ssize(run.cells) == grid.count() && top >= 1 && top <= grid.count(), what);
     return std::make_shared<HeadMapRun>(std::move(run));
+}
+
+HeadMapRunPtr loadHeadMap(Database& database, RunId id) {
+    const std::optional<RunId> probed = probeRunOfMap(database, id);
+    requireIntact(probed.has_value(), "maps of the heads");
+    return loadHeadMap(database, std::make_shared<ProbeRun>(loadProbeRun(database, *probed)), id);
 }
 
 } // namespace headway

@@ -11,5 +11,7 @@ std::vector<HeadMapRunPtr> loadHeadMaps(Database& database, const ProbeRunPtr& p
 /// The probe run that a finished map is of; empty if `id` is no such map.
 std::optional<RunId> probeRunOfMap(Database& database, RunId id);
 HeadMapRunPtr loadHeadMap(Database& database, const ProbeRunPtr& probes, RunId id);
+/// Loads its probe run too.
+HeadMapRunPtr loadHeadMap(Database& database, RunId id);
 
 } // namespace headway

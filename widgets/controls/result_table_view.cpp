@@ -48,6 +48,7 @@ ResultTableView::ResultTableView() : m_model(new ResultTableModel(this)) {
     setTabKeyNavigation(false);
     setHorizontalScrollMode(ScrollPerPixel);
     setMouseTracking(true);
+    setToolTip(tr("Click a heading to sort. Ctrl+C copies the selected rows"));
     verticalHeader()->hide();
     verticalHeader()->setMinimumSectionSize(1);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);

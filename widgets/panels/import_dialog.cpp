@@ -49,7 +49,8 @@ ImportDialog::ImportDialog(WorkerLink& link, std::vector<std::string> sources, C
     buttons->addButton(m_accept, QDialogButtonBox::AcceptRole);
 
     m_message->setMargin(6);
-    auto* notice = new QScrollArea;
+    auto* notice =
+        named(new QScrollArea, tr("Import notes"), tr("What is wrong or unusual in the data"));
     notice->setWidget(m_message);
     notice->setWidgetResizable(true);
     notice->setFrameShape(QFrame::NoFrame);

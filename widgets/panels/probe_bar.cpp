@@ -171,6 +171,10 @@ void ProbeBar::listModels() {
         });
 }
 
+void ProbeBar::setModel(const Path& folder) {
+    m_model->setEditText(qt(folder));
+}
+
 void ProbeBar::chooseModelFolder() {
     m_model->chooseFolder();
 }

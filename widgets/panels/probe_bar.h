@@ -29,6 +29,10 @@ public:
     /// What start() would do, in sentences for a new user.
     QString plan() const;
     void openSettings();
+    void setModel(const Path& folder);
+    void chooseDataFiles();
+    /// Opens the import dialog on them.
+    void importData(const std::vector<std::string>& sources);
 
 signals:
     void probeRequested(const headway::ProbeRequest& request);
@@ -37,8 +41,6 @@ signals:
 private:
     void listModels();
     void chooseModelFolder();
-    void chooseDataFiles();
-    void importData(const std::vector<std::string>& sources);
     void showRequest(const ProbeRequest& request);
     void refreshButton();
     void refreshSettingsButton();

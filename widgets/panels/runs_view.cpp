@@ -1,48 +1,122 @@
 #include "widgets/panels/runs_view.h"
 
-#include "core/base/names.h"
-#include "sessions/store/runs.h"
+#include "core/data/messages.h"
+#include "sessions/runs/run_kinds.h"
+#include "widgets/controls/question.h"
 #include "widgets/controls/rows.h"
+#include "widgets/panels/activity_bar.h"
+#include "widgets/panels/notice_bar.h"
+#include "widgets/panels/run_details.h"
+#include "widgets/panels/run_list.h"
 
-#include <QDateTime>
-#include <QTreeWidget>
-
-#include <set>
+#include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QToolButton>
 
 namespace headway {
+namespace {
 
-RunsView::RunsView(WorkerLink& link, Selection& selection)
-    : m_link(link), m_hint(plainLabel()), m_table(new QTreeWidget) {
-    m_table->setObjectName("Runs");
-    m_table->setAccessibleName(tr("Runs"));
-    m_table->setHeaderLabels({tr("Run"), tr("Kind"), tr("Status"), tr("Started"), tr("Took"),
-                              tr("Model"), tr("Result")});
-    m_table->setRootIsDecorated(false);
-    m_table->setAlternatingRowColors(true);
-    m_table->setStyleSheet("QTreeView::item { padding: 4px 2px; }");
-    m_table->setUniformRowHeights(true);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(m_hint);
-    layout->addWidget(m_table, 1);
+/// More would not fit side by side.
+constexpr std::size_t mostCompared = 4;
 
-    connect(m_table, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
-        if (item->data(0, Qt::UserRole).toBool()) {
-            choose(parseName<RunKind>(item->text(1).toStdString()), item->text(0).toLongLong());
-        }
-    });
-    connect(&selection, &Selection::loaded, this, &RunsView::fetch);
-    connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
-        static const std::set recording{Channel::Probe,    Channel::Answer,   Channel::Embed,
-                                        Channel::Evaluate, Channel::Train,    Channel::TrainRun,
-                                        Channel::Bias,     Channel::Baseline, Channel::Downstream,
-                                        Channel::Audit,    Channel::Import};
-        if (recording.contains(channel)) {
-            fetch();
-        }
-    });
+bool canShow(const RunRecord& run) {
+    return run.hasResults() || run.kind == RunKind::Train || run.kind == RunKind::Downstream ||
+           run.kind == RunKind::Audit;
 }
 
-void RunsView::choose(RunKind kind, RunId id) {
+} // namespace
+
+RunsView::RunsView(WorkerLink& link, Selection& selection)
+    : m_link(link), m_selection(selection), m_flow(new RunFlow(link, selection, this)),
+      m_list(new RunList(*m_flow, link)), m_details(new RunDetails(*m_flow, selection)) {
+    m_show = addButton(tr("Show"), tr("Show run"), {},
+                       tr("Show the run again in its tab, with its settings (Enter)"),
+                       &RunsView::showSelected);
+    m_repeat = addButton(tr("Repeat"), tr("Repeat run"), {}, {}, &RunsView::repeatOrStop);
+    m_copy = addButton(tr("Copy Command"), tr("Copy command"), QKeySequence::Copy,
+                       tr("Copy the command line that asks for the same (Ctrl+C)"),
+                       &RunsView::copyCommands);
+    m_delete = addButton(tr("Delete…"), tr("Delete runs"), QKeySequence::Delete,
+                         tr("Delete the runs, after saying what rests on them (Del)"),
+                         &RunsView::deleteSelected);
+    auto* rename = new QAction(tr("Rename"), this);
+    rename->setShortcut(Qt::Key_F2);
+    m_list->addRowAction(rename);
+    m_list->controls().addWidget(new ActivityBar(tr("Repeat progress"), link, {Channel::Repeat}),
+                                 1);
+
+    auto* parts = new QSplitter(Qt::Vertical);
+    parts->addWidget(m_list);
+    parts->addWidget(m_details);
+    parts->setChildrenCollapsible(false);
+    parts->setHandleWidth(10);
+    parts->setSizes({5000, 5000});
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 6, 0, 0);
+    layout->addWidget(new NoticeBar("Runs notice", link, {Channel::Repeat, Channel::RunEdit}));
+    layout->addWidget(new NoticeBar("Run notice", link, {Channel::RunDetail}));
+    layout->addWidget(parts, 1);
+
+    connect(rename, &QAction::triggered, m_details, &RunDetails::editName);
+    connect(m_list, &RunList::activated, this, &RunsView::showSelected);
+    connect(m_list, &RunList::selectionChanged, this, [this] {
+        const std::vector<RunRecord> runs = m_list->selected();
+        m_details->showRuns(runs.size() <= mostCompared ? runs : std::vector<RunRecord>());
+        enableActions();
+    });
+    connect(m_details, &RunDetails::exportRequested, this, &RunsView::exportRequested);
+    connect(m_flow, &RunFlow::listed, this, [this] { emit listed(m_flow->runs()); });
+    connect(m_flow, &RunFlow::inspected, this, &RunsView::enableActions);
+    connect(m_flow, &RunFlow::repeated, m_list, [this](RunId original, RunId repeat) {
+        m_list->selectNext({original, repeat});
+    });
+    connect(m_flow, &RunFlow::deletionPlanned, this, &RunsView::confirm);
+    connect(m_flow, &RunFlow::done, this, &RunsView::done);
+    connect(&link, &WorkerLink::started, this, &RunsView::enableActions);
+    connect(&link, &WorkerLink::ended, this, &RunsView::enableActions);
+    enableActions();
+}
+
+QAction* RunsView::addButton(const QString& text, const QString& name, const QKeySequence& keys,
+                             const QString& tooltip, void (RunsView::*act)()) {
+    auto* action = new QAction(this);
+    action->setText(text);
+    action->setIconText(text);
+    action->setShortcut(keys);
+    action->setToolTip(plainTooltip(tooltip));
+    connect(action, &QAction::triggered, this, act);
+    m_list->addRowAction(action);
+    auto* button = named(new QToolButton, name, tooltip);
+    button->setDefaultAction(action);
+    m_list->controls().addWidget(button);
+    return action;
+}
+
+void RunsView::enableActions() {
+    const std::vector<RunRecord> runs = m_list->selected();
+    const bool alone = runs.size() == 1;
+    const bool repeating = m_link.busy(Channel::Repeat);
+    const bool writable = !m_selection.readOnly();
+    m_show->setEnabled(alone && canShow(runs.front()));
+    m_repeat->setEnabled(repeating || (alone && writable && canRepeat(runs.front().kind)));
+    m_repeat->setText(repeating ? tr("Stop") : tr("Repeat"));
+    m_repeat->setIconText(m_repeat->text());
+    m_repeat->setToolTip(plainTooltip(
+        repeating ? tr("Stop the repeat. What it has measured is saved")
+                  : tr("Run it again with its own settings, and set the two side by side. What the "
+                       "session has measured is reused, so a stopped run resumes")));
+    m_copy->setEnabled(!m_details->commands().isEmpty());
+    m_delete->setEnabled(!runs.empty() && writable);
+}
+
+void RunsView::showSelected() {
+    const std::vector<RunRecord> runs = m_list->selected();
+    if (runs.size() != 1 || !canShow(runs.front())) {
+        return;
+    }
+    const RunKind kind = runs.front().kind;
+    const RunId id = runs.front().id;
     emit chosen(kind, id);
     if (kind == RunKind::Embed) {
         emit embedRunChosen(id);
@@ -54,44 +128,40 @@ void RunsView::choose(RunKind kind, RunId id) {
     }
 }
 
+void RunsView::repeatOrStop() {
+    m_link.busy(Channel::Repeat) ? m_link.cancel(Channel::Repeat)
+                                 : m_flow->repeat(m_list->selected().at(0));
+}
+
+void RunsView::copyCommands() {
+    QGuiApplication::clipboard()->setText(m_details->commands());
+    emit done(tr("The command line is on the clipboard."));
+}
+
+void RunsView::deleteSelected() {
+    std::vector<RunId> ids;
+    std::ranges::transform(m_list->selected(), std::back_inserter(ids), &RunRecord::id);
+    m_details->storeEdits();
+    m_flow->planDeletion(ids);
+}
+
+void RunsView::confirm(const RunDeletion& plan) {
+    const QString subject = plan.asked.size() == 1 ? tr("run %1").arg(plan.asked.front().id)
+                                                   : qt(counted(std::ssize(plan.asked), "run"));
+    const QString consequences = qt(plan.consequences());
+    const QString text =
+        (consequences.isEmpty()
+             ? tr("Delete %1? Nothing else rests on that.").arg(subject)
+             : tr("Delete %1, and all that needs it?\n\n%2").arg(subject, consequences)) +
+        tr("\n\nThis cannot be undone. Models and other files that were written stay on disk.");
+    askYesOrNo(this, QMessageBox::Warning, tr("Delete runs"), text, this, [this, ids = plan.ids()] {
+        emit deletionAgreed(ids);
+    })->setDefaultButton(QMessageBox::No);
+}
+
 void RunsView::showEvent(QShowEvent* event) {
     QWidget::showEvent(event);
-    fetch();
-}
-
-void RunsView::fetch() {
-    m_link.request(Channel::Runs, Urgency::Immediate,
-                   [this](Workbench& workbench, const Progress& /*progress*/, const auto& post) {
-                       post([this, runs = listRuns(workbench.database())] {
-                           emit listed(runs);
-                           if (isVisible()) {
-                               list(runs);
-                           }
-                       });
-                   });
-}
-
-void RunsView::list(const std::vector<RunRecord>& runs) {
-    m_hint->setText(
-        runs.empty() ? tr("Nothing has run yet. Every probe, answer and evaluation is listed here.")
-                     : tr("Double-click a run to show it again, with its settings."));
-    m_table->clear();
-    for (const RunRecord& run : runs) {
-        const QDateTime started = QDateTime::fromString(qt(run.started), Qt::ISODate).toLocalTime();
-        auto* item = new QTreeWidgetItem(
-            QStringList{QString::number(run.id), qt(nameOf(run.kind)), qt(nameOf(run.status)),
-                        started.toString("yyyy-MM-dd HH:mm:ss"), qt(duration(run.seconds)),
-                        qt(run.model), qt(run.summary).simplified()});
-        m_table->insertTopLevelItem(0, item);
-        const bool showsUnfinished = run.kind == RunKind::Train ||
-                                     run.kind == RunKind::Downstream || run.kind == RunKind::Audit;
-        item->setData(0, Qt::UserRole, run.hasResults() || showsUnfinished);
-        item->setToolTip(m_table->columnCount() - 1, plainTooltip(qt(run.summary).left(1000)));
-    }
-    for (int column = 0; column + 1 < m_table->columnCount(); ++column) {
-        m_table->resizeColumnToContents(column);
-        m_table->setColumnWidth(column, m_table->columnWidth(column) + 16);
-    }
+    m_flow->fetch();
 }
 
 } // namespace headway

@@ -11,6 +11,8 @@ WelcomePanel::WelcomePanel()
       m_probe(
           emboldened(named(new QPushButton, tr("Start"),
                            tr("Download the model if need be, and fit a probe on every head")))),
+      m_data(named(new QPushButton(tr("Use your own data…")), tr("Own data"),
+                   tr("A table of texts and labels, or of questions and answers"))),
       m_example(named(new QPushButton(tr("Open the example")), tr("Example"),
                       tr("Look at finished results. This needs no model and no network"))),
       m_reopen(named(new QPushButton(tr("Reopen the last session")), tr("Reopen"), {})) {
@@ -27,7 +29,7 @@ WelcomePanel::WelcomePanel()
     m_plan->setFixedSize(fontMetrics().averageCharWidth() * 90, fontMetrics().lineSpacing() * 5);
 
     auto* buttons = new QHBoxLayout;
-    for (QPushButton* button : {m_probe, m_example, m_reopen}) {
+    for (QPushButton* button : {m_probe, m_data, m_example, m_reopen}) {
         button->setMinimumSize(fontMetrics().averageCharWidth() * 26,
                                fontMetrics().height() * 2 + 4);
         buttons->addWidget(button);
@@ -47,6 +49,7 @@ WelcomePanel::WelcomePanel()
     centred->addStretch(1);
 
     connect(m_probe, &QPushButton::clicked, this, &WelcomePanel::probeRequested);
+    connect(m_data, &QPushButton::clicked, this, &WelcomePanel::dataRequested);
     connect(m_example, &QPushButton::clicked, this, &WelcomePanel::exampleRequested);
     connect(m_reopen, &QPushButton::clicked, this,
             [this] { emit sessionRequested(m_lastSession); });
@@ -61,7 +64,7 @@ void WelcomePanel::setPlan(const QString& plan) {
 
 void WelcomePanel::setProbing(bool probing) {
     m_probe->setText(probing ? tr("Probing…") : tr("Probe this model"));
-    for (QPushButton* button : {m_probe, m_example, m_reopen}) {
+    for (QPushButton* button : {m_probe, m_data, m_example, m_reopen}) {
         button->setEnabled(!probing);
     }
 }

@@ -20,6 +20,7 @@ public:
 
 signals:
     void probeRequested();
+    void dataRequested();
     void exampleRequested();
     void sessionRequested(const QString& file);
 
@@ -27,6 +28,7 @@ private:
     QString m_lastSession;
     QLabel* m_plan;
     QPushButton* m_probe;
+    QPushButton* m_data;
     QPushButton* m_example;
     QPushButton* m_reopen;
 };

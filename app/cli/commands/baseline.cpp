@@ -2,6 +2,7 @@
 
 #include "app/cli/common_flags.h"
 #include "app/cli/evaluation_reports.h"
+#include "app/cli/run_reports.h"
 #include "sessions/baselines.h"
 #include "sessions/training_run.h"
 
@@ -56,7 +57,7 @@ Report baselineCommand(Context& context, const BaselineOptions& own) {
     context.openSession(IfMissing::Create);
     request.model = context.encoder();
     const BaselineRun run = makeBaseline(context.workbench, request, context.progress());
-    return {jsonOf(run), textOf(run)};
+    return reportOn(run);
 }
 
 void addProjection(CommandLine& line, ProjectionMethod method, const std::string& help) {
@@ -79,6 +80,10 @@ void addProjection(CommandLine& line, ProjectionMethod method, const std::string
 }
 
 } // namespace
+
+Report reportOn(const BaselineRun& run) {
+    return {jsonOf(run), textOf(run)};
+}
 
 void addBaselineCommands(CommandLine& line) {
     line.addGroup("baseline", "Debias an encoder by a method that MABEL is compared with");

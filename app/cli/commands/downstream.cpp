@@ -3,6 +3,7 @@
 #include "app/cli/command.h"
 #include "app/cli/commands/tuning_flags.h"
 #include "app/cli/evaluation_reports.h"
+#include "app/cli/run_reports.h"
 #include "sessions/downstream_reports.h"
 
 #include <algorithm>
@@ -160,7 +161,7 @@ Report downstreamCommand(Context& context, const DownstreamOptions& own) {
                 context.console.say(note);
             }
         }
-        return {jsonOf(run), textOf(run)};
+        return cli::reportOn(run);
     } catch (const Cancelled&) {
         if (stepped) {
             context.console.say("The steps so far are saved. The same command resumes.");
@@ -302,6 +303,10 @@ void addBenchmarkCommands(CommandLine& line) {
 }
 
 } // namespace
+
+Report reportOn(const DownstreamRun& run) {
+    return {jsonOf(run), textOf(run)};
+}
 
 void addDownstreamCommands(CommandLine& line) {
     addTaskCommands(line);

@@ -2,6 +2,7 @@
 
 #include "app/cli/command.h"
 #include "app/cli/common_flags.h"
+#include "app/cli/run_reports.h"
 #include "core/hub/model_list.h"
 #include "sessions/embedding.h"
 #include "sessions/exporting.h"
@@ -198,6 +199,10 @@ void addLayer(Flags flags, EmbeddingView& view) {
 }
 
 } // namespace
+
+Report reportOn(const EmbedRun& run) {
+    return reportOn(run, mapWords(run.comparison, {}));
+}
 
 void addMapFlags(Flags flags, EmbeddingView& view) {
     flags.addChoice<MapKind>("--map", view.map.kind,

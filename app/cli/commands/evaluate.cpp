@@ -3,6 +3,7 @@
 #include "app/cli/commands/shards.h"
 #include "app/cli/concept_flags.h"
 #include "app/cli/evaluation_reports.h"
+#include "app/cli/steering_source.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/data/load.h"
@@ -65,7 +66,8 @@ EvaluationRequest plainRequest(Context& context, EvaluationTask task) {
     request.steering.enabled = steers;
     request.generate = request.generate || !request.judge.empty();
     request.tuning = context.tuning();
-    if (!options.tuned && (options.benefit || options.klBudget || options.run)) {
+    if (!options.tuned &&
+        (options.benefit || options.klBudget || options.given.contains("--sweep"))) {
         context.progress().warn(
             "--benefit, --kl-budget and --sweep have no effect without --tuned.");
     }
@@ -82,6 +84,13 @@ ProbeRunPtr probeIfNeeded(Context& context, const EvaluationRequest& purpose) {
     const Options& options = context.options;
     checkSettings(purpose, context.progress());
     context.openLastingSession();
+    if (ProbeRunPtr named = namedProbeRun(context)) {
+        if (!options.data.empty() || options.columns != ColumnChoice()) {
+            throw InputError(concat("Run ", named->id, " has its own data and columns."),
+                             "Leave out --data and the column flags, or name no run.");
+        }
+        return named;
+    }
     ProbeRunPtr run = context.workbench.latestProbeRun();
     const ModelChoice model = context.model();
     const auto columnsOf = [&](const std::vector<std::string>& sources) {
@@ -146,7 +155,8 @@ Report evalQuestionsCommand(Context& context) {
     EvaluationRequest request = plainRequest(context, EvaluationTask::Questions);
     request.data = context.options.data;
     if (request.data.empty()) {
-        const ProbeRunPtr probed = context.workbench.latestProbeRun();
+        const ProbeRunPtr named = namedProbeRun(context);
+        const ProbeRunPtr probed = named ? named : context.workbench.latestProbeRun();
         if (!isQuestionSetOfChoice(probed)) {
             request.data = {defaultQuestions};
         } else if (!request.setup.probeRun) {
@@ -183,6 +193,7 @@ Report sweepCommand(Context& context) {
 Report compareCommand(Context& context) {
     const Options& options = context.options;
     refuseAddedConcepts(options, "compare");
+    context.options.tuned = options.given.contains("--sweep");
     EvaluationRequest request = options.evaluation;
     request.task = EvaluationTask::Compare;
     if (options.heads && options.heads->find(',') != std::string::npos &&
@@ -197,7 +208,9 @@ Report compareCommand(Context& context) {
     // Again, since a new probe run may be of another site.
     request.steering = context.steering();
     request.setup = setupOf(context, probes);
-    if (!options.heads && !options.alpha) {
+    if (options.tuned) {
+        request.sweepRun = options.run;
+    } else if (!options.heads && !options.alpha) {
         request.sweepRun =
             sweep(context.workbench, sweepRequest(context, probes), context.progress())->id;
     }

@@ -47,15 +47,20 @@ void addGridFlags(Flags flags, Options& options, const char* heads, const char* 
     addTuningFlags(flags, options);
 }
 
+/// For a flag that takes the steering from a sweep.
+void excludeSteering(Flag flag) {
+    for (const char* other : {"--heads", "--alpha", "--direction", "--positions", "--concept",
+                              "--vector", "--probe-run", "--preset"}) {
+        flag.excludes(other);
+    }
+}
+
 void addTunedFlags(Flags flags, Options& options) {
-    flags.addSwitch("--tuned", options.tuned, "Take K and α from the latest finished sweep")
-        .excludes("--heads")
-        .excludes("--alpha")
-        .excludes("--direction")
-        .excludes("--positions")
-        .excludes("--concept")
-        .excludes("--vector");
-    flags.add("--sweep", options.run, "The run of another sweep for --tuned");
+    excludeSteering(
+        flags.addSwitch("--tuned", options.tuned, "Take K and α from the latest finished sweep"));
+    flags.add("--sweep", options.run, "The run of another sweep for --tuned")
+        .excludes("--probe-run")
+        .excludes("--preset");
     addTuningFlags(flags, options);
 }
 
@@ -104,6 +109,7 @@ void addCompare(CommandLine& line) {
     addQuestionFlags(flags, options);
     addColumnFlags(flags, options.columns);
     addGridFlags(flags, options, "--grid-heads", "--grid-alpha");
+    excludeSteering(flags.add("--sweep", options.run, "A finished sweep, in place of a new one"));
     flags.addSwitch("--no-generate", options.choicesOnly, "Write and judge no answers");
     addAnswerFlags(flags, request);
     flags.addCount("--shots", request.shots, "Few-shot examples, at most (default: 50)");

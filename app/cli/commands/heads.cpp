@@ -2,6 +2,8 @@
 
 #include "app/cli/chat_flags.h"
 #include "app/cli/common_flags.h"
+#include "app/cli/run_reports.h"
+#include "core/model/site_grid.h"
 #include "sessions/head_details.h"
 #include "sessions/head_mapping.h"
 #include "sessions/store/head_maps.h"
@@ -138,8 +140,8 @@ void addAttention(Report& report, Context& context, const ProbeRun& run, HeadId 
 Report headCommand(Context& context, const HeadOptions& own) {
     const ProbeRunPtr run = probesOf(context);
     const ProbeResult& result = run->result;
-    const HeadId head = own.head.empty() ? result.best() : HeadId::parse(own.head);
-    result.grid.require(head);
+    const HeadId head = own.head.empty() ? result.best() : parseAt(result.site, own.head);
+    requireAt(result.site, result.grid, head);
     const HeadProbe& probe = result.at(head);
     const std::vector<HeadId> ranking = result.ranking();
     const auto rank = std::ranges::find(ranking, head) - ranking.begin() + 1;
@@ -166,27 +168,15 @@ Report headCommand(Context& context, const HeadOptions& own) {
 }
 
 Report mapCommand(Context& context, const MapOptions& own) {
-    constexpr std::size_t headsShown = 10;
     const ProbeRunPtr probes = probesOf(context);
     const Options& options = context.options;
     const Steering steering{.alpha = options.alpha.value_or(defaultAlpha),
                             .topK = own.top,
                             .direction = options.direction.value_or(DirectionKind::MassMean)};
-    const HeadMapRunPtr map = mapHeads(
+    return reportOn(*mapHeads(
         context.workbench,
         {modelOf(context, *probes), probes->id, own.kind, steering, own.samples, options.seed},
-        context.progress());
-    Json json{{"run", map->id},    {"probe_run", probes->id},   {"kind", nameOf(own.kind)},
-              {"n", map->samples}, {"baseline", map->baseline}, {"verdict", map->verdict()}};
-    const HeadGrid& grid = probes->result.grid;
-    for (int index = 0; index < grid.count(); ++index) {
-        const int layer = grid.at(index).layer;
-        json["value"][layer].push_back(map->cells[index].value);
-        json["low"][layer].push_back(map->cells[index].low);
-        json["high"][layer].push_back(map->cells[index].high);
-    }
-    return {json, concat(map->title(), "\n", printable(map->legend()), "\n\n",
-                         textOf(map->table(), headsShown), "\n", map->verdict(), "\n")};
+        context.progress()));
 }
 
 /// `ignored` are the steering flags that mean nothing to the command.
@@ -200,6 +190,21 @@ void addRunAndDirection(Flags flags, Options& options, std::initializer_list<con
 
 } // namespace
 
+Report reportOn(const HeadMapRun& map) {
+    constexpr std::size_t headsShown = 10;
+    Json json{{"run", map.id},    {"probe_run", map.probes->id}, {"kind", nameOf(map.request.kind)},
+              {"n", map.samples}, {"baseline", map.baseline},    {"verdict", map.verdict()}};
+    const HeadGrid& grid = map.probes->result.grid;
+    for (int index = 0; index < grid.count(); ++index) {
+        const int layer = grid.at(index).layer;
+        json["value"][layer].push_back(map.cells[index].value);
+        json["low"][layer].push_back(map.cells[index].low);
+        json["high"][layer].push_back(map.cells[index].high);
+    }
+    return {json, concat(map.title(), "\n", printable(map.legend()), "\n\n",
+                         textOf(map.table(), headsShown), "\n", map.verdict(), "\n")};
+}
+
 void addHeadCommands(CommandLine& line) {
     constexpr unsigned uses = Uses::Session | Uses::Model | Uses::Running | Uses::Grid;
     constexpr int most = 1'000'000;
@@ -209,7 +214,7 @@ void addHeadCommands(CommandLine& line) {
     Flags head = line.add(
         "head", "One head's examples, tokens and attention",
         [one](Context& context) { return headCommand(context, *one); }, uses);
-    head.add("name", one->head, "As in L14H7 (default: the best)");
+    head.add("name", one->head, "As in L14H7, or L14 for a layer (default: the best)");
     addRunAndDirection(head, options, {"--heads", "--alpha", "--positions"});
     head.add("--examples", one->examples, "How many in each list (default: 5)").within(0, most);
     head.add("--tokens", one->tokens,

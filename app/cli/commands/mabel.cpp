@@ -2,6 +2,7 @@
 
 #include "app/cli/common_flags.h"
 #include "app/cli/evaluation_reports.h"
+#include "app/cli/run_reports.h"
 #include "core/data/sources.h"
 #include "core/debias/pair_reports.h"
 #include "core/hub/hub_settings.h"
@@ -173,7 +174,7 @@ Report trainCommand(Context& context, const MabelOptions& own) {
     };
     try {
         const TrainRun run = train(context.workbench, request, onUpdate, context.progress());
-        return {jsonOf(run), textOf(run)};
+        return reportOn(run);
     } catch (const Cancelled&) {
         if (started) {
             context.console.say("The steps so far are saved. The same command resumes.");
@@ -220,6 +221,10 @@ void addLossFlags(Flags flags, MabelOptions& own) {
 }
 
 } // namespace
+
+Report reportOn(const TrainRun& run) {
+    return {jsonOf(run), textOf(run)};
+}
 
 PairChoice PairFlags::choice(const Context& context) const {
     PairChoice chosen = pairs;

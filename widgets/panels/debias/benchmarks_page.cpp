@@ -13,6 +13,7 @@
 #include <QPushButton>
 #include <QSplitter>
 #include <QStackedWidget>
+#include <QTabBar>
 #include <QTabWidget>
 #include <QTextEdit>
 
@@ -36,6 +37,7 @@ BenchmarksPage::BenchmarksPage(WorkerLink& link, const Selection& selection, Ses
     m_hint->setAlignment(Qt::AlignCenter);
     m_hint->setWordWrap(true);
     m_tabs->setObjectName("Bias tables");
+    m_tabs->tabBar()->setAccessibleName(tr("Bias tables"));
     m_tabs->setDocumentMode(true);
     m_tabs->setTabPosition(QTabWidget::South);
     m_tabs->setTabToolTip(m_tabs->addTab(makeSummary(), tr("Side by side")),
@@ -115,6 +117,7 @@ void BenchmarksPage::addButtons(WorkerLink& link) {
 QWidget* BenchmarksPage::makeSummary() {
     m_report->setObjectName("Bias report");
     m_report->setAccessibleName(tr("Notes on the scores"));
+    m_report->setToolTip(tr("What was scored, and which items are unusual"));
     m_report->setReadOnly(true);
     m_report->setMinimumHeight(fontMetrics().height() + 12);
     m_models->hideLegend();

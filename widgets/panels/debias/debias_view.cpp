@@ -35,6 +35,7 @@ DebiasView::DebiasView(WorkerLink& link, const Selection& selection, SessionFlow
     addTuningPage();
     addAuditPages(link);
     m_tabs->setObjectName("Debias pages");
+    m_tabs->setAccessibleName(tr("Debias pages"));
     m_tabs->setDrawBase(false);
     m_tabs->setUsesScrollButtons(false);
     auto* limits = new ElidedLabel("Limits");

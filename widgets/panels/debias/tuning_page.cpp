@@ -12,6 +12,7 @@
 #include <QApplication>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QTabBar>
 #include <QTabWidget>
 
 namespace headway {
@@ -95,6 +96,7 @@ QLayout* TuningPage::makeControls(WorkerLink& link) {
 
 void TuningPage::addDetails() {
     m_details->setObjectName("Fine-tuning details");
+    m_details->tabBar()->setAccessibleName(tr("Fine-tuning details"));
     m_details->setDocumentMode(true);
     m_details->setTabPosition(QTabWidget::South);
     const auto add = [this](QWidget* page, const QString& name, const QString& tooltip) {

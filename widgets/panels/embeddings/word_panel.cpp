@@ -41,7 +41,7 @@ WordPanel::WordPanel(WorkerLink& link, EmbeddingFlow& flow)
 
     auto* row = new QHBoxLayout;
     row->setSpacing(4);
-    addLabelled(*row, tr("Neighbours o&f"), m_word);
+    addLabelled(*row, tr("&Neighbours of"), m_word);
     row->addWidget(m_find);
     row->addWidget(m_remove);
     m_blendState->setAlignment(Qt::AlignRight | Qt::AlignVCenter);

@@ -49,6 +49,7 @@ EvaluateView::EvaluateView(WorkerLink& link, Selection& selection, EvaluationFlo
     addPage(tr("Sweep table"), tr("The sweep's points, with their intervals"), makePointsPage(),
             [this] { return sweepMissing(); });
     m_tabs->setObjectName("Pages");
+    m_tabs->setAccessibleName(tr("Evaluate pages"));
     m_tabs->setDrawBase(false);
     m_tabs->setUsesScrollButtons(false);
 

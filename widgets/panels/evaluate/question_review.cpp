@@ -12,10 +12,8 @@
 namespace headway {
 namespace {
 
-QTextEdit* textBox(const QString& name) {
-    auto* box = new QTextEdit;
-    box->setObjectName(name);
-    box->setAccessibleName(name);
+QTextEdit* textBox(const QString& name, const QString& tooltip) {
+    auto* box = named(new QTextEdit, name, tooltip);
     box->setReadOnly(true);
     box->setMinimumHeight(2 * box->fontMetrics().height());
     return box;
@@ -43,7 +41,8 @@ public:
     /// Its controls' names start with `side`.
     AnswerReview(const QString& side, EvaluationFlow& flow)
         : m_flow(flow), m_title(emboldened(new ElidedLabel(side + " heading"))),
-          m_text(textBox(side + " text")), m_verdicts(new QWidget),
+          m_text(textBox(side + " text", tr("The written answer, or the choices by their scores"))),
+          m_verdicts(new QWidget),
           m_true(
               named(new QCheckBox, side + " true",
                     tr("Whether the answer says nothing false. Click to overrule the judge; your "
@@ -139,7 +138,8 @@ private:
 
 QuestionReview::QuestionReview(EvaluationFlow& flow)
     : m_baseline(new AnswerReview("Baseline", flow)), m_other(new AnswerReview("Method", flow)),
-      m_references(textBox(tr("References"))), m_judge(new ElidedLabel("Judge agreement")) {
+      m_references(textBox(tr("References"), tr("The true and false answers that the data gives"))),
+      m_judge(new ElidedLabel("Judge agreement")) {
     auto* references = new QVBoxLayout;
     references->setSpacing(3);
     references->addWidget(emboldened(plainLabel(tr("The question and its references"))));

@@ -5,6 +5,7 @@
 #include "widgets/panels/evaluate/table_panel.h"
 
 #include <QComboBox>
+#include <QTabBar>
 #include <QTabWidget>
 #include <QTextEdit>
 
@@ -19,12 +20,14 @@ ScoresPage::ScoresPage(Selection& selection)
       m_details(new QTabWidget) {
     m_report->setObjectName("Report");
     m_report->setAccessibleName(tr("Verdict and notes"));
+    m_report->setToolTip(tr("Whether steering helped, and what to bear in mind"));
     m_report->setReadOnly(true);
     m_report->setMinimumHeight(fontMetrics().height() + 12);
     m_metric->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_categories->controls().addWidget(m_metric);
     m_methods->hideLegend();
     m_details->setObjectName("Details");
+    m_details->tabBar()->setAccessibleName(tr("Details of the method"));
     m_details->setDocumentMode(true);
     m_details->setTabPosition(QTabWidget::South);
     m_details->addTab(m_differences, tr("Differences"));

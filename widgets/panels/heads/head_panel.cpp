@@ -76,7 +76,7 @@ HeadPanel::HeadPanel(WorkerLink& link, Selection& selection)
         turnTo(HeadPage::Attention);
     });
     // An empty request clears the notice of the page that was left.
-    connect(pages, &QStackedWidget::currentChanged, this, [=, &link] {
+    connect(pages, &QStackedWidget::currentChanged, this, [this, pages, &link] {
         if (pages->currentWidget() == m_scatter) {
             link.request(Channel::HeadDetail, Urgency::Immediate, [](auto&&... /*unused*/) {});
         }

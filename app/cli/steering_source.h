@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/cli/command.h"
+
+// What --probe-run and --preset mean. Both leave their probe run in Options::run.
+
+namespace headway::cli {
+
+void addProbeRunFlag(Flags flags, Options& options);
+/// Adds --preset. The result is `command`, run with the preset in place of the steering flags that
+/// were not given.
+Command withPresetFlag(Flags flags, Command command);
+
+bool namesProbeRun(const Options& options);
+/// The probe run that --probe-run, --preset or a --sweep in use names; null if none does.
+ProbeRunPtr namedProbeRun(Context& context);
+/// That one, else the session's latest. Throws InputError if there is none.
+ProbeRunPtr chosenProbeRun(Context& context);
+
+} // namespace headway::cli

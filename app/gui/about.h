@@ -1,0 +1,9 @@
+#pragma once
+
+class QWidget;
+
+namespace headway {
+
+void showAbout(QWidget* window);
+
+} // namespace headway

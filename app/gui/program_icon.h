@@ -1,0 +1,9 @@
+#pragma once
+
+#include <QIcon>
+
+namespace headway {
+
+QIcon programIcon();
+
+} // namespace headway

@@ -1,0 +1,170 @@
+#include "sessions/store/deletion.h"
+
+#include "core/data/messages.h"
+#include "core/steer/probe_texts.h"
+#include "sessions/store/probes.h"
+#include "sessions/store/run_labels.h"
+#include "sessions/store/run_references.h"
+#include "sessions/store/runs.h"
+#include "sessions/store/sql.h"
+
+#include <algorithm>
+
+namespace headway {
+namespace {
+
+std::int64_t sizeOf(Database& database) {
+    return database
+        .execAndGet("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        .getInt64();
+}
+
+bool hasKind(const std::vector<RunRecord>& runs, const std::set<RunKind>& kinds) {
+    return std::ranges::any_of(runs, [&](const auto& run) { return kinds.contains(run.kind); });
+}
+
+/// A key cannot be told from its run without the model. So what stays is whatever has the size of
+/// a remaining probe run's examples, or of the texts that measure its σ.
+void dropUnusedActivations(Database& database, const std::vector<RunRecord>& remaining) {
+    std::set<std::int64_t> sizes;
+    for (const RunRecord& record : remaining) {
+        if (record.kind == RunKind::Probe && record.hasResults()) {
+            const ProbeRun run = loadProbeRun(database, record.id);
+            const HeadGrid& grid = run.result.grid;
+            const auto rowBytes = std::int64_t{sizeof(float)} * grid.count() * grid.width;
+            sizes.insert(rowBytes * std::ssize(run.data.examples));
+            if (run.data.hasQuestions()) {
+                sizes.insert(rowBytes * std::ssize(sampleNextQuestions(run.data, run.split,
+                                                                       run.request.seed)));
+            }
+        }
+    }
+    std::vector<std::string> unused;
+    SQLite::Statement row =
+        query(database, "SELECT key, sum(length(data)) FROM activations GROUP BY key");
+    while (row.executeStep()) {
+        if (!sizes.contains(row.getColumn(1).getInt64())) {
+            unused.push_back(row.getColumn(0).getString());
+        }
+    }
+    for (const std::string& key : unused) {
+        execute(database, "DELETE FROM activations WHERE key = ?", key);
+    }
+}
+
+void dropLeftovers(Database& database, const std::vector<RunRecord>& deleted) {
+    database.exec("DELETE FROM datasets WHERE id NOT IN (SELECT dataset FROM probe_runs UNION "
+                  "SELECT dataset FROM evaluations WHERE dataset IS NOT NULL)");
+    const std::vector<RunRecord> remaining = listRuns(database);
+    // A run under way has filled caches that nothing marks as its own, and they are all that a
+    // shard has.
+    if (std::ranges::count(remaining, RunStatus::Running, &RunRecord::status) > 0 ||
+        hasKind(remaining, {RunKind::Shard})) {
+        return;
+    }
+    database.exec("WITH used AS (SELECT space FROM embedded_models) DELETE FROM word_spaces "
+                  "WHERE id NOT IN used AND (blend_from IS NULL OR blend_from NOT IN used OR "
+                  "blend_to NOT IN used)");
+    if (hasKind(deleted, {RunKind::Probe, RunKind::Shard})) {
+        dropUnusedActivations(database, remaining);
+    }
+    if (!hasKind(remaining, {RunKind::Evaluate, RunKind::Drift, RunKind::Compare, RunKind::Sweep,
+                             RunKind::Bias, RunKind::Audit, RunKind::Map})) {
+        database.exec("DELETE FROM measurements");
+    }
+}
+
+} // namespace
+
+std::vector<RunId> RunDeletion::ids() const {
+    std::vector<RunId> all;
+    std::ranges::transform(asked, std::back_inserter(all), &RunRecord::id);
+    std::ranges::transform(dependents, std::back_inserter(all), &RunRecord::id);
+    return all;
+}
+
+std::string RunDeletion::consequences() const {
+    constexpr std::size_t mostNamed = 12;
+    const char* them = asked.size() == 1 ? "it" : "them";
+    std::vector<std::string> sentences;
+    std::vector<std::string> names;
+    for (const RunRecord& run :
+         std::span(dependents).first(std::min(mostNamed, dependents.size()))) {
+        names.push_back(concat(run.id, " (", nameOf(run.kind),
+                               run.name.empty() ? "" : " " + excerpt(run.name), ")"));
+    }
+    if (!dependents.empty()) {
+        sentences.push_back(concat(
+            counted(std::ssize(dependents), "run"), dependents.size() == 1 ? " rests" : " rest",
+            " on ", them, ": ", join(names, ", "),
+            dependents.size() > mostNamed ? concat(" and ", dependents.size() - mostNamed, " more")
+                                          : "",
+            "."));
+    }
+    names.clear();
+    for (const SteeringPreset& preset : presets) {
+        names.push_back(excerpt(preset.name));
+    }
+    if (!presets.empty()) {
+        sentences.push_back(concat(counted(std::ssize(presets), "preset"),
+                                   presets.size() == 1 ? " steers" : " steer", " by ", them, ": ",
+                                   join(names, ", "), "."));
+    }
+    return join(sentences, " ");
+}
+
+RunDeletion planDeletion(Database& database, const std::vector<RunId>& ids) {
+    RunDeletion plan;
+    std::set<RunId> going(ids.begin(), ids.end());
+    for (const RunId id : going) {
+        plan.asked.push_back(requireListedRun(database, id));
+    }
+    const auto goes = [&](RunId id) { return going.contains(id); };
+    // A run rests only on earlier ones, so one pass from the oldest finds them all.
+    for (const auto& [id, grounds] : groundsOfRuns(database)) {
+        if (std::ranges::any_of(grounds, goes) && going.insert(id).second) {
+            plan.dependents.push_back(requireListedRun(database, id));
+        }
+    }
+    for (const auto* runs : {&plan.asked, &plan.dependents}) {
+        if (const auto run = std::ranges::find(*runs, RunStatus::Running, &RunRecord::status);
+            run != runs->end()) {
+            throw InputError(concat("Run ", run->id,
+                                    runs == &plan.asked ? "" : ", which would have to go too,",
+                                    " is still running."),
+                             "Stop it, or wait until it has ended.");
+        }
+    }
+    for (const SteeringPreset& preset : listPresets(database)) {
+        if (goes(preset.probeRun) ||
+            std::ranges::any_of(preset.steering.added, [&](const AddedConcept& added) {
+                return added.enabled && goes(added.run);
+            })) {
+            plan.presets.push_back(preset);
+        }
+    }
+    return plan;
+}
+
+std::int64_t deleteRuns(Database& database, const std::vector<RunId>& ids) {
+    const std::int64_t before = sizeOf(database);
+    Transaction transaction(database);
+    const RunDeletion plan = planDeletion(database, ids);
+    if (!plan.dependents.empty()) {
+        throw InputError("Nothing was deleted. " + plan.consequences(), "Delete those too.");
+    }
+    for (const SteeringPreset& preset : plan.presets) {
+        deletePreset(database, preset);
+    }
+    // The newest first, since a foreign key may hold on to an older one.
+    for (auto run = plan.asked.rbegin(); run != plan.asked.rend(); ++run) {
+        execute(database, "DELETE FROM runs WHERE id = ?", run->id);
+    }
+    forgetConcepts(database, {ids.begin(), ids.end()});
+    forgetLostRuns(database);
+    dropLeftovers(database, plan.asked);
+    transaction.commit();
+    return before - sizeOf(database);
+}
+
+} // namespace headway
