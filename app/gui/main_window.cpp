@@ -1,9 +1,9 @@
 #include "app/gui/main_window.h"
 
-#include "app/gui/about.h"
 #include "app/gui/edit_menu.h"
 #include "app/gui/file_drop.h"
 #include "app/gui/file_menu.h"
+#include "app/gui/help_menu.h"
 #include "app/gui/recent_sessions.h"
 #include "app/gui/session_status.h"
 #include "app/gui/stop_question.h"
@@ -26,6 +26,7 @@
 #include <QScreen>
 #include <QStackedWidget>
 #include <QStatusBar>
+#include <QStyle>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QVBoxLayout>
@@ -107,7 +108,9 @@ MainWindow::MainWindow()
         }
     });
     m_selection.load({});
-    resize(QSize(1440, 880).boundedTo(screen()->availableSize()));
+    // The window manager's frame is not known until the window shows.
+    const QSize frame(0, style()->pixelMetric(QStyle::PM_TitleBarHeight) + 8);
+    resize(QSize(1440, 880).boundedTo(screen()->availableSize() - frame));
 }
 
 MainWindow::~MainWindow() {
@@ -288,7 +291,7 @@ void MainWindow::addMenus() {
     view->addSeparator();
     addThemeMenu(*view);
 
-    add(menuBar()->addMenu(tr("&Help")), tr("&About Headway"), {}, [this] { showAbout(this); });
+    menuBar()->addMenu(makeHelpMenu(this));
 }
 
 void MainWindow::addStatusBar() {

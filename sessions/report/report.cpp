@@ -144,7 +144,7 @@ std::string settingsLine(const char* heading, const std::vector<RunSetting>& set
 }
 
 std::string provenanceOf(const RunRecord& run) {
-    std::vector<RunSetting> settings = settingsOf(run);
+    std::vector<RunSetting> settings = shownSettingsOf(run);
     // The conversation stands above them.
     std::erase_if(settings, [&](const RunSetting& setting) {
         return run.kind == RunKind::Generate &&

@@ -32,7 +32,7 @@ ResultTable sideBySide(const std::string& title, const std::string& heading,
 }
 
 std::vector<RunSetting> circumstancesOf(const RunRecord& run) {
-    std::vector<RunSetting> settings = settingsOf(run);
+    std::vector<RunSetting> settings = shownSettingsOf(run);
     settings.insert(settings.begin(), {"kind", nameOf(run.kind)});
     settings.push_back({"model fingerprint", run.modelFingerprint});
     settings.push_back({"data fingerprint", run.dataFingerprint});

@@ -1,9 +1,0 @@
-#pragma once
-
-class QWidget;
-
-namespace headway {
-
-void showAbout(QWidget* window);
-
-} // namespace headway
