@@ -254,6 +254,11 @@ std::pair<std::string, std::string> splitAtName(const std::string& text) {
     return {*name, text.substr(equals + 1)};
 }
 
+bool mayFineTune(const AuditRequest& request) {
+    const std::vector<AuditBenchmark>& named = request.benchmarks;
+    return named.empty() ? !request.ablation : std::ranges::max(named) >= AuditBenchmark::BiasNli;
+}
+
 AuditPlan planAudit(const AuditRequest& request, const Progress& progress) {
     request.recipe.check();
     if (request.seeds < 1 || request.pairs < 0) {

@@ -26,6 +26,9 @@ struct PlannedBenchmark {
     bool fineTunes() const { return benchmark >= AuditBenchmark::BiasNli; }
 };
 
+/// Whether any benchmark that it names, or gets by default, fine-tunes the models.
+bool mayFineTune(const AuditRequest& request);
+
 struct AuditPlan {
     std::vector<PlannedBenchmark> benchmarks;
     /// One for each default benchmark that has no data.

@@ -9,8 +9,6 @@
 #include "sessions/store/probes.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 namespace headway {
 namespace {
@@ -58,34 +56,8 @@ ExampleKinds exampleKinds(const Dataset& data, ScatterColour colour) {
 
 std::vector<RankedExample> rankedExamples(Workbench& workbench, const ProbeRun& run, HeadId head,
                                           ExampleChoice choice) {
-    // Along these axes, x is an activation's projection on the probe's weight.
     const Scatter scatter = loadScatter(workbench.database(), run, head, ScatterAxes::Probe);
-    const HeadProbe& probe = run.result.at(head);
-    const double length = std::sqrt(
-        std::inner_product(probe.weight.begin(), probe.weight.end(), probe.weight.begin(), 0.0));
-    // Probabilities round to 1, so the order is that of the margins.
-    std::vector<std::pair<double, std::int64_t>> margins;
-    for (const int label : {0, 1}) {
-        const ScatterClass& points = scatter.byLabel.at(label);
-        for (std::size_t i = 0; i < points.rows.size(); ++i) {
-            const double margin = length * points.x[i] + probe.bias;
-            if (choice != ExampleChoice::Misclassified || (margin > 0) != (label == 1)) {
-                margins.emplace_back(margin, points.rows[i]);
-            }
-        }
-    }
-    std::ranges::stable_sort(margins, {}, [=](const auto& entry) {
-        if (choice == ExampleChoice::Misclassified) {
-            return -std::abs(entry.first);
-        }
-        return choice == ExampleChoice::Highest ? -entry.first : entry.first;
-    });
-    std::vector<RankedExample> ranked;
-    ranked.reserve(margins.size());
-    for (const auto& [margin, row] : margins) {
-        ranked.push_back({row, 1 / (1 + std::exp(-margin))});
-    }
-    return ranked;
+    return rankExamples(scatter, run.result.at(head), choice);
 }
 
 ResultTable examplesTable(const ProbeRun& run, std::span<const RankedExample> examples) {
@@ -111,23 +83,6 @@ ResultTable examplesTable(const ProbeRun& run, std::span<const RankedExample> ex
     return table;
 }
 
-ResultTable DirectionTokens::table() const {
-    ResultTable rows{.columns = {"Promoted", "Up by", "Suppressed", "Down by"}};
-    rows.rows.resize(promoted.size());
-    for (const std::vector<MovedToken>* tokens : {&promoted, &suppressed}) {
-        for (std::size_t i = 0; i < rows.rows.size(); ++i) {
-            const MovedToken& token = tokens->at(i);
-            std::string text;
-            for (const char c : token.text) {
-                text += c == ' ' ? "·" : c == '\n' ? "↵" : std::string(1, c);
-            }
-            rows.rows[i].push_back({text});
-            rows.rows[i].push_back({fixed(std::abs(token.score), 2), std::abs(token.score)});
-        }
-    }
-    return rows;
-}
-
 DirectionTokens directionTokens(Workbench& workbench, const ProbeRun& run,
                                 const ModelChoice& choice, HeadId head, DirectionKind kind,
                                 std::uint64_t seed, int count, const Progress& progress) {
@@ -138,32 +93,7 @@ DirectionTokens directionTokens(Workbench& workbench, const ProbeRun& run,
     const auto model = probedModel(workbench, run, choice, progress);
     const std::vector<float> logits =
         directLogits(model->decoder, run.result.site, head, theta.row(run.result.grid.index(head)));
-
-    // The output head may be padded with rows that are no token.
-    TokenIds ids(std::min<std::size_t>(logits.size(), model->tokenizer.size()));
-    std::iota(ids.begin(), ids.end(), 0);
-    const std::span<const float> known(logits.data(), ids.size());
-    const auto size = static_cast<double>(known.size());
-    const double mean = std::accumulate(known.begin(), known.end(), 0.0) / size;
-    double squares = 0;
-    for (const float logit : known) {
-        squares += (logit - mean) * (logit - mean);
-    }
-    DirectionTokens result;
-    // A head that is the same for every text has no direction.
-    if (!std::isnormal(squares)) {
-        return result;
-    }
-    std::ranges::stable_sort(ids, std::greater<>(), [&](TokenId id) { return logits[id]; });
-    const auto moved = [&](TokenId id) {
-        return MovedToken{id, spellTokens(model->tokenizer, {id}).front().text,
-                          (logits[id] - mean) / std::sqrt(squares / size)};
-    };
-    for (std::size_t i = 0; i < std::min<std::size_t>(count, ids.size() / 2); ++i) {
-        result.promoted.push_back(moved(ids[i]));
-        result.suppressed.push_back(moved(ids[ids.size() - 1 - i]));
-    }
-    return result;
+    return mostMoved(logits, model->tokenizer, count);
 }
 
 AttendedText currentText(const ViewState& view, const std::optional<GenerationRun>& generation) {

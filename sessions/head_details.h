@@ -2,6 +2,8 @@
 
 #include "core/export/result_table.h"
 #include "core/probe/example_traits.h"
+#include "core/probe/ranked_examples.h"
+#include "core/steer/moved_tokens.h"
 #include "sessions/view_state.h"
 #include "sessions/workbench.h"
 
@@ -12,36 +14,10 @@ namespace headway {
 /// Empty for ScatterColour::Label.
 ExampleKinds exampleKinds(const Dataset& data, ScatterColour colour);
 
-enum class ExampleChoice { Highest, Lowest, Misclassified };
-constexpr auto enumNames(ExampleChoice /*tag*/) {
-    return std::array{"highest", "lowest", "misclassified"};
-}
-
-struct RankedExample {
-    std::int64_t row = 0;
-    double probability = 0; ///< The probe's, of label 1.
-};
-
 /// Select and test rows by the probe's score, the most extreme first. Needs no model.
 std::vector<RankedExample> rankedExamples(Workbench& workbench, const ProbeRun& run, HeadId head,
                                           ExampleChoice choice);
 ResultTable examplesTable(const ProbeRun& run, std::span<const RankedExample> examples);
-
-struct MovedToken {
-    TokenId id = 0;
-    std::string text;
-    /// Its logit's change, in standard deviations over the vocabulary.
-    double score = 0;
-};
-
-/// The strongest first.
-struct DirectionTokens {
-    std::vector<MovedToken> promoted;
-    std::vector<MovedToken> suppressed;
-
-    /// The two lists side by side.
-    ResultTable table() const;
-};
 
 /// The `count` tokens at each end of what the head's steering direction does through the output
 /// head. Throws InputError for an encoder.

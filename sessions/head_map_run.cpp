@@ -1,7 +1,9 @@
 #include "sessions/head_map_run.h"
 
+#include "core/base/digits.h"
 #include "core/base/names.h"
 #include "core/data/messages.h"
+#include "core/model/site_grid.h"
 #include "sessions/probe_reading.h"
 
 #include <algorithm>
@@ -14,11 +16,7 @@ namespace {
 constexpr int fewestGroups = 6;
 
 std::string withSign(double value) {
-    return (value < 0 ? "" : "+") + fixed(value, 3);
-}
-
-std::string unitOf(const ProbeResult& result) {
-    return result.site == Site::Heads ? "head" : "layer";
+    return signedFixed(value, 3);
 }
 
 } // namespace
@@ -35,7 +33,7 @@ std::string HeadMapRun::title() const {
 }
 
 std::string HeadMapRun::legend() const {
-    const std::string unit = unitOf(probes->result);
+    const std::string unit = nounOf(probes->result.site);
     if (!isCausal()) {
         return concat("The share of ", counted(samples, "resampled train and select split"),
                       " in which each ", unit, " is among the best ",
@@ -71,7 +69,7 @@ std::string HeadMapRun::verdict() const {
         return std::ranges::count_if(best, [&](HeadId head) { return holds(at(head)); });
     };
     const std::string start =
-        concat("Of the best ", counted(std::ssize(best), unitOf(result)), ", ");
+        concat("Of the best ", counted(std::ssize(best), nounOf(result.site)), ", ");
     if (!isCausal()) {
         return concat(start, among([](const Estimate& cell) { return cell.value >= 0.5; }),
                       " stay there in at least half of ", counted(samples, "split"), ".");
@@ -119,13 +117,14 @@ Steering steeringOfMap(HeadMapKind kind, const Steering& steering, const HeadGri
 }
 
 HeadMapRunPtr mapToShow(const std::vector<HeadMapRunPtr>& maps, HeadMapKind kind,
-                        const Steering& steering) {
+                        const Steering& steering, std::optional<RunId> preferred) {
     HeadMapRunPtr latest;
     HeadMapRunPtr matching;
     for (const HeadMapRunPtr& map : maps) {
         if (map->request.kind == kind) {
             latest = map;
-            if (map->request.steering == steeringOfMap(kind, steering, map->probes->result.grid)) {
+            if (map->request.steering == steeringOfMap(kind, steering, map->probes->result.grid) &&
+                (!matching || matching->id != preferred)) {
                 matching = map;
             }
         }

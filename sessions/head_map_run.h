@@ -54,9 +54,9 @@ using HeadMapRunPtr = std::shared_ptr<const HeadMapRun>;
 /// What a map of that kind reads of the steering controls, with the rest at its defaults.
 Steering steeringOfMap(HeadMapKind kind, const Steering& steering, const HeadGrid& grid);
 
-/// The latest of that kind that was measured with these controls, else the latest of that kind,
-/// else null. `maps` are of one probe run, the oldest first.
+/// Of that kind and measured with these controls, the preferred one or else the latest; else the
+/// latest of that kind, else null. `maps` are of one probe run, the oldest first.
 HeadMapRunPtr mapToShow(const std::vector<HeadMapRunPtr>& maps, HeadMapKind kind,
-                        const Steering& steering);
+                        const Steering& steering, std::optional<RunId> preferred);
 
 } // namespace headway

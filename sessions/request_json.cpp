@@ -138,6 +138,7 @@ void fields(ViewState& view, auto&& field) {
     field("history", view.history);
     field("show_tokens", view.showTokens);
     field("map", view.map);
+    field("map_run", view.mapRun);
     field("head_page", view.headPage);
     field("scatter_colour", view.scatterColour);
     field("token_colour", view.tokenColour);

@@ -126,6 +126,7 @@ void showRun(Snapshot& snapshot, Workbench& workbench, const RunRecord& record) 
     } else if (const auto mapped = probeRunOfMap(database, record.id)) {
         turnTo(snapshot, workbench, mapped);
         show(snapshot, loadHeadMap(database, snapshot.probes, record.id)->request);
+        snapshot.view.mapRun = record.id;
     } else if (record.kind == RunKind::Sweep) {
         const SweepRunPtr run = loadSweep(database, record.id);
         turnTo(snapshot, workbench, run->request.setup.probeRun);

@@ -47,6 +47,8 @@ struct ViewState {
     bool showTokens = false;
 
     HeadMapKind map = HeadMapKind::Accuracy;
+    /// Among maps that differ only in their seed or samples; if empty, the latest.
+    std::optional<RunId> mapRun{};
     HeadPage headPage = HeadPage::Scatter;
     ScatterColour scatterColour = ScatterColour::Label;
     TokenColour tokenColour = TokenColour::None;
@@ -60,6 +62,7 @@ struct ViewState {
         generationRun.reset();
         evaluationRun.reset();
         sweepRun.reset();
+        mapRun.reset();
         evaluation.heads.clear();
         selected.reset();
         steering.topK.reset();

@@ -63,12 +63,9 @@ void AuditFlow::edit(Page page, const std::function<void(AuditControls&)>& chang
     if (own.controls == before) {
         return;
     }
-    // While sessions are being switched, the controls would land in the wrong one.
-    if (!m_link.busy(Channel::Session)) {
-        m_link.write([page, controls = own.controls](Workbench& workbench) {
-            storeViewState(workbench.session(), viewNames.at(page), controls);
-        });
-    }
+    m_link.writeUnlessSwitching([page, controls = own.controls](Workbench& workbench) {
+        storeViewState(workbench.session(), viewNames.at(page), controls);
+    });
     emit controlsChanged();
     if (own.controls.request != before.request) {
         m_link.cancel(Channel::AuditCost);

@@ -59,11 +59,10 @@ void BiasFlow::showRun(RunId id) {
 
 void BiasFlow::remember(const BiasRequest& controls) {
     m_controls = controls;
-    // While sessions are being switched, they would land in the wrong one.
-    if (!m_link.busy(Channel::Session)) {
-        m_link.write([controls, shown = m_run ? std::optional(m_run->id) : std::nullopt](
-                         Workbench& workbench) { rememberBiasView(workbench, controls, shown); });
-    }
+    m_link.writeUnlessSwitching(
+        [controls, shown = m_run ? std::optional(m_run->id) : std::nullopt](Workbench& workbench) {
+            rememberBiasView(workbench, controls, shown);
+        });
 }
 
 void BiasFlow::restore() {

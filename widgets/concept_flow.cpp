@@ -13,6 +13,11 @@ using Post = WorkerLink::Post;
 ConceptFlow::ConceptFlow(WorkerLink& link, Selection& selection, QObject* parent)
     : QObject(parent), m_link(link), m_selection(selection) {
     connect(&selection, &Selection::loaded, this, &ConceptFlow::fetch);
+    connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
+        if (channel == Channel::Repeat) {
+            fetch();
+        }
+    });
 }
 
 void ConceptFlow::fetch() {

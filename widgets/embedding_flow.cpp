@@ -289,9 +289,8 @@ void EmbeddingFlow::refineBlend() {
 }
 
 void EmbeddingFlow::remember() {
-    // While sessions are being switched, the view would land in the wrong one.
-    if (m_run && !m_link.busy(Channel::Session)) {
-        m_link.write(
+    if (m_run) {
+        m_link.writeUnlessSwitching(
             [view = m_view](Workbench& workbench) { rememberEmbeddingView(workbench, view); });
     }
 }

@@ -11,6 +11,15 @@ QLabel* plainLabel(const QString& text) {
     return label;
 }
 
+QLabel* paragraph(const QString& name) {
+    QLabel* label = plainLabel();
+    label->setObjectName(name);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
 QString plainTooltip(const QString& text) {
     constexpr int shortLine = 60;
     const bool wraps =

@@ -75,11 +75,8 @@ void RunFlow::annotate(RunId id, const std::string& note) {
 }
 
 void RunFlow::write(const std::function<void(Database&)>& change) {
-    // While sessions are being switched, it would land in the wrong one.
-    if (!m_link.busy(Channel::Session)) {
-        m_link.write([change](Workbench& workbench) { change(workbench.database()); });
-        fetch();
-    }
+    m_link.writeUnlessSwitching([change](Workbench& workbench) { change(workbench.database()); });
+    fetch();
 }
 
 void RunFlow::repeat(const RunRecord& run) {

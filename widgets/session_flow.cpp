@@ -45,7 +45,8 @@ SessionFlow::SessionFlow(WorkerLink& link, Selection& selection)
             [this] { m_link.busy(Channel::Answer) ? rememberSoon() : rememberNow(); });
     connect(&selection, &Selection::edited, this, &SessionFlow::rememberSoon);
     connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
-        if (channel == Channel::Answer || channel == Channel::Evaluate) {
+        if (channel == Channel::Answer || channel == Channel::Evaluate ||
+            channel == Channel::HeadMap || channel == Channel::Repeat) {
             rememberSoon();
         }
     });
@@ -231,11 +232,8 @@ void SessionFlow::rememberSoon() {
 
 void SessionFlow::rememberNow() {
     m_rememberTimer.stop();
-    // While sessions are being switched, the view would land in the wrong one.
-    if (!m_link.busy(Channel::Session)) {
-        m_link.write(
-            [view = m_selection.view()](Workbench& workbench) { rememberView(workbench, view); });
-    }
+    m_link.writeUnlessSwitching(
+        [view = m_selection.view()](Workbench& workbench) { rememberView(workbench, view); });
 }
 
 } // namespace headway

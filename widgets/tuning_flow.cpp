@@ -67,12 +67,9 @@ void TuningFlow::edit(const std::function<void(DownstreamRequest&)>& change) {
     if (m_controls == before) {
         return;
     }
-    // While sessions are being switched, the controls would land in the wrong one.
-    if (!m_link.busy(Channel::Session)) {
-        m_link.write([controls = m_controls](Workbench& workbench) {
-            storeViewState(workbench.session(), viewName, controls);
-        });
-    }
+    m_link.writeUnlessSwitching([controls = m_controls](Workbench& workbench) {
+        storeViewState(workbench.session(), viewName, controls);
+    });
     m_link.cancel(Channel::DownstreamCost);
     emit controlsChanged();
     if (!std::exchange(m_cost, {}).isEmpty()) {

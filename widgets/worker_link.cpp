@@ -71,6 +71,12 @@ void WorkerLink::write(std::function<void(Workbench&)> work) {
     m_worker.submit(std::move(job));
 }
 
+void WorkerLink::writeUnlessSwitching(std::function<void(Workbench&)> work) {
+    if (!busy(Channel::Session)) {
+        write(std::move(work));
+    }
+}
+
 void WorkerLink::cancel(Channel channel) {
     m_worker.cancel(viewName(channel));
     end(channel);

@@ -70,6 +70,8 @@ public:
     void request(Channel channel, Urgency urgency, Work work);
     /// A quick write that nothing replaces, and that is finished even if the window closes.
     void write(std::function<void(Workbench&)> work);
+    /// The same, unless sessions are being switched: it would land in the wrong one.
+    void writeUnlessSwitching(std::function<void(Workbench&)> work);
     void cancel(Channel channel);
     bool busy(Channel channel) const { return m_current.contains(channel); }
     bool idle() const { return m_current.empty(); }

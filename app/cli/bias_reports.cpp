@@ -1,6 +1,5 @@
 #include "app/cli/bias_reports.h"
 
-#include "app/cli/evaluation_reports.h"
 #include "core/bias/tables.h"
 #include "sessions/store/bias.h"
 

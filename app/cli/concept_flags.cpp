@@ -1,40 +1,34 @@
 #include "app/cli/concept_flags.h"
 
 #include "app/cli/steering_source.h"
+#include "core/base/digits.h"
 #include "core/base/format.h"
 #include "core/data/messages.h"
 #include "core/hub/catalogue.h"
 #include "sessions/importing.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 namespace headway::cli {
 namespace {
 
-template <typename Number>
-std::optional<Number> numberIn(std::string_view text) {
-    text = trimmed(text);
-    text.remove_prefix(text.starts_with('+') ? 1 : 0);
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    const bool whole = error == std::errc() && end == text.data() + text.size();
-    return whole && std::isfinite(number) ? std::optional(number) : std::nullopt;
+/// The probe run that the command steers by or would: the named one, else the latest. Null if the
+/// session has only vectors.
+const ConceptRecord* mainConcept(const std::vector<ConceptRecord>& all, const Options& options) {
+    const auto main = std::find_if(all.rbegin(), all.rend(), [&](const ConceptRecord& record) {
+        return !record.isVector && (!namesProbeRun(options) || record.run == options.run);
+    });
+    return main == all.rend() ? nullptr : &*main;
 }
 
 /// Whether it is a concept of the model that the command will load, as far as names can tell.
-bool isOfModel(const ConceptRecord& record, const std::vector<ConceptRecord>& all,
-               const std::string& model) {
+bool isOfModel(const ConceptRecord& record, const ConceptRecord& main, const std::string& model) {
     std::error_code notFolders;
     if (!model.empty()) {
         return record.model == model ||
                std::filesystem::equivalent(record.model, model, notFolders);
     }
-    const auto probed = std::find_if(all.rbegin(), all.rend(),
-                                     [](const ConceptRecord& other) { return !other.isVector; });
-    return record.modelFingerprint ==
-           (probed != all.rend() ? *probed : all.back()).modelFingerprint;
+    return record.modelFingerprint == main.modelFingerprint;
 }
 
 /// Whether it is the probe run's name in another case, or what was given to --data for it. A vector
@@ -46,17 +40,20 @@ bool isAliasOf(const ConceptRecord& record, std::string_view name) {
                                 (entry != nullptr && entry->title == record.name));
 }
 
-/// By its run; else the latest of that name, and of this model if there is one.
+/// By its run; else the latest of that name, and of this model and site if there is one.
 const ConceptRecord* findConcept(const std::vector<ConceptRecord>& all, std::string_view name,
-                                 const std::string& model) {
+                                 const Options& options) {
+    const ConceptRecord* probed = mainConcept(all, options);
     const ConceptRecord* found = nullptr;
-    std::pair<bool, bool> best;
+    std::array<bool, 3> best{};
     for (const ConceptRecord& record : all) {
-        if (numberIn<RunId>(name) == record.run) {
+        if (parseNumber<RunId>(name) == record.run) {
             return &record;
         }
         const bool exact = trimmed(record.name) == trimmed(name);
-        const std::pair fit{isOfModel(record, all, model), exact};
+        const ConceptRecord& main = probed != nullptr ? *probed : all.back();
+        const std::array fit{isOfModel(record, main, options.model), exact,
+                             record.site == main.site};
         if ((exact || isAliasOf(record, trimmed(name))) && fit >= best) {
             found = &record;
             best = fit;
@@ -81,9 +78,9 @@ AddedConcept parseConcept(std::string_view flag, const std::vector<ConceptRecord
                           const Options& options) {
     // A name may hold "=" itself.
     const std::size_t equals =
-        findConcept(all, flag, options.model) != nullptr ? flag.size() : flag.rfind('=');
+        findConcept(all, flag, options) != nullptr ? flag.size() : flag.rfind('=');
     const std::string_view name = flag.substr(0, equals);
-    const ConceptRecord* record = findConcept(all, name, options.model);
+    const ConceptRecord* record = findConcept(all, name, options);
     if (record == nullptr) {
         throw unknownConcept(all, name);
     }
@@ -100,8 +97,8 @@ AddedConcept parseConcept(std::string_view flag, const std::vector<ConceptRecord
     }
     const std::size_t colon = setting.find(':');
     const bool givesHeads = colon != std::string_view::npos;
-    const std::optional<double> alpha = numberIn<double>(setting.substr(0, colon));
-    added.topK = givesHeads ? numberIn<int>(setting.substr(colon + 1)) : std::nullopt;
+    const std::optional<double> alpha = parseNumber<double>(setting.substr(0, colon));
+    added.topK = givesHeads ? parseNumber<int>(setting.substr(colon + 1)) : std::nullopt;
     if (!alpha || (givesHeads && !added.topK)) {
         throw InputError(concat("In --concept ", excerpt(flag), ", ",
                                 alpha ? "K is not a whole number." : "α is not a finite number."),
@@ -132,7 +129,7 @@ void importVectorFlags(Context& context) {
         const std::size_t equals =
             std::filesystem::exists(flag, absent) ? std::string::npos : flag.rfind('=');
         const std::string scale = equals == std::string::npos ? "1" : flag.substr(equals + 1);
-        if (!numberIn<double>(scale)) {
+        if (!parseNumber<double>(scale)) {
             throw InputError(concat("--vector ", flag,
                                     " is no file, and what follows its \"=\" is no finite number."),
                              "Write it as in steering.safetensors=0.5.");
@@ -155,14 +152,12 @@ std::vector<AddedConcept> addedConcepts(const Context& context) {
         return added;
     }
     const std::vector<ConceptRecord> all = listConcepts(context.workbench.database());
-    const auto latest = std::find_if(all.rbegin(), all.rend(),
-                                     [](const ConceptRecord& record) { return !record.isVector; });
-    const RunId main = options.run.value_or(latest != all.rend() ? latest->run : 0);
+    const ConceptRecord* main = mainConcept(all, options);
     for (const std::string& flag : options.concepts) {
         added.push_back(parseConcept(flag, all, options));
-        if (steersLatestRun(options) && main == added.back().run) {
+        if (steersLatestRun(options) && main != nullptr && main->run == added.back().run) {
             context.progress().warn(
-                concat(excerpt(std::ranges::find(all, main, &ConceptRecord::run)->name),
+                concat(excerpt(main->name),
                        " is steered twice: by --concept, and as the main probe run by --alpha or "
                        "--heads."));
         }

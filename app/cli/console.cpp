@@ -113,4 +113,15 @@ std::string alignColumns(const std::vector<std::vector<std::string>>& rows) {
     return table;
 }
 
+std::string textOf(const ResultTable& table, std::size_t mostRows) {
+    std::vector<std::vector<std::string>> rows{table.columns};
+    for (std::size_t index = 0; index < std::min(mostRows, table.rows.size()); ++index) {
+        std::vector<std::string>& row = rows.emplace_back();
+        for (const TableCell& cell : table.rows[index]) {
+            row.push_back(oneLine(cell.text));
+        }
+    }
+    return alignColumns(rows);
+}
+
 } // namespace headway::cli

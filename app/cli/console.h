@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
+#include "core/export/result_table.h"
 #include "sessions/progress_meter.h"
 
 #include <string>
@@ -37,5 +38,7 @@ std::string oneLine(const std::string& text, std::size_t limit = 100);
 std::string printable(const std::string& text);
 /// Rows of cells, in aligned columns.
 std::string alignColumns(const std::vector<std::vector<std::string>>& rows);
+/// The same, without the title and the notes.
+std::string textOf(const ResultTable& table, std::size_t mostRows = SIZE_MAX);
 
 } // namespace headway::cli

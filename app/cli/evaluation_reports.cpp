@@ -84,17 +84,6 @@ std::string gridText(const Sweep& sweep, const std::string& title,
 
 } // namespace
 
-std::string textOf(const ResultTable& table) {
-    std::vector<std::vector<std::string>> rows{table.columns};
-    for (const std::vector<TableCell>& cells : table.rows) {
-        std::vector<std::string>& row = rows.emplace_back();
-        for (const TableCell& cell : cells) {
-            row.push_back(oneLine(cell.text));
-        }
-    }
-    return alignColumns(rows);
-}
-
 Report reportOn(const EvaluationRun& run) {
     const Evaluation& evaluation = run.evaluation;
     const Summary& summary = run.summary;

@@ -6,9 +6,6 @@
 
 namespace headway::cli {
 
-/// In aligned columns, without the title and the notes.
-std::string textOf(const ResultTable& table);
-
 Report reportOn(const EvaluationRun& run);
 Report reportOn(const SweepRun& run);
 Report reportOn(const JudgeAgreement& agreement, const std::string& judge);

@@ -50,6 +50,12 @@ bool namesProbeRun(const Options& options) {
     return options.given.contains("--probe-run") || options.given.contains("--preset");
 }
 
+void warnOfIdleProbeRun(const Context& context) {
+    if (context.options.given.contains("--probe-run")) {
+        context.progress().warn("--probe-run has no effect without --alpha or --heads.");
+    }
+}
+
 ProbeRunPtr namedProbeRun(Context& context) {
     const Options& options = context.options;
     std::optional<RunId> id;

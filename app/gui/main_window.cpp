@@ -236,8 +236,8 @@ void MainWindow::showRun(RunKind kind, RunId id) {
         m_tabs->setCurrentIndex(debiasTab);
     } else {
         m_session.showRun(id);
-        const bool inHeads =
-            kind == RunKind::Probe || kind == RunKind::Generate || kind == RunKind::Map;
+        const bool inHeads = kind == RunKind::Probe || kind == RunKind::Generate ||
+                             kind == RunKind::Map || kind == RunKind::Vector;
         m_tabs->setCurrentIndex(inHeads ? headsTab : evaluateTab);
     }
 }

@@ -1,5 +1,6 @@
 #include "core/base/processes.h"
 
+#include "core/base/fingerprint.h"
 #include "core/base/format.h"
 
 #include <array>
@@ -55,6 +56,12 @@ std::string hostName() {
     return name.data();
 }
 
+std::string machineTag() {
+    std::error_code unknown;
+    const auto numbers = std::filesystem::read_symlink("/proc/self/ns/pid", unknown);
+    return Fingerprint().add(hostName()).add(numbers.string()).hex().substr(0, 8);
+}
+
 bool processHasEnded(int process, std::optional<std::chrono::system_clock::time_point> ranAt) {
     if (process <= 0) {
         return false;
@@ -65,6 +72,22 @@ bool processHasEnded(int process, std::optional<std::chrono::system_clock::time_
     }
     return state->letter == 'Z' || state->letter == 'X' ||
            (ranAt && state->age + clockSlack < std::chrono::system_clock::now() - *ranAt);
+}
+
+bool isOpenSomewhere(const std::filesystem::path& file) {
+    namespace fs = std::filesystem;
+    const fs::path wanted = fs::canonical(file);
+    for (const auto& process : fs::directory_iterator("/proc")) {
+        // Processes and their files come and go meanwhile.
+        std::error_code gone;
+        for (fs::directory_iterator open(process.path() / "fd", gone), end; !gone && open != end;
+             open.increment(gone)) {
+            if (std::error_code closed; fs::read_symlink(open->path(), closed) == wanted) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 } // namespace headway

@@ -1,6 +1,5 @@
 #include "core/base/temporary_files.h"
 
-#include "core/base/fingerprint.h"
 #include "core/base/format.h"
 #include "core/base/processes.h"
 
@@ -12,14 +11,6 @@ namespace headway {
 namespace fs = std::filesystem;
 
 namespace {
-
-/// The same for all who share process numbers: those of one machine, or of one container.
-std::string ownPrefix() {
-    std::error_code unknown;
-    const Path numbers = fs::read_symlink("/proc/self/ns/pid", unknown);
-    return concat(".headway-",
-                  Fingerprint().add(hostName()).add(numbers.string()).hex().substr(0, 8), "-");
-}
 
 /// As many whole characters as leave room, in a file's name, for the prefix and SQLite's suffix.
 std::string endOf(const std::string& name) {
@@ -51,7 +42,7 @@ void removeAbandoned(const Path& folder, const std::string& prefix) {
 } // namespace
 
 Path claimTemporaryFile(const Path& folder, const std::string& name) {
-    const std::string prefix = ownPrefix();
+    const std::string prefix = concat(".headway-", machineTag(), "-");
     removeAbandoned(folder, prefix);
     Path file = folder / concat(prefix, ::getpid(), "-", endOf(name));
     // An earlier process may have had this number.

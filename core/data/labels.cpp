@@ -1,12 +1,12 @@
 #include "core/data/labels.h"
 
+#include "core/base/digits.h"
 #include "core/base/format.h"
 #include "core/data/encoding.h"
 #include "core/data/messages.h"
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <optional>
 
 namespace headway {
@@ -41,11 +41,8 @@ std::optional<int> valueOf(std::string word) {
         word.replace(0, minusSign.size(), "-");
     }
     std::ranges::replace(word, ',', '.');
-    const char* end = word.data() + word.size();
-    double number = 0;
-    const auto result = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, number);
-    if (result.ec == std::errc() && result.ptr == end &&
-        (number == 1 || number == 0 || number == -1)) {
+    if (const double number = parseNumber<double>(word).value_or(2);
+        number == 1 || number == 0 || number == -1) {
         return static_cast<int>(number);
     }
     return std::nullopt;

@@ -1,5 +1,6 @@
 #include "core/data/task_formats.h"
 
+#include "core/base/digits.h"
 #include "core/base/names.h"
 #include "core/data/encoding.h"
 #include "core/data/fields.h"
@@ -10,7 +11,6 @@
 #include "core/data/table.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace headway {
@@ -340,11 +340,7 @@ std::optional<double> numberIn(std::string_view cell) {
         return std::nullopt;
     }
     std::ranges::replace(text, ',', '.');
-    const char* end = text.data() + text.size();
-    double number = 0;
-    const auto result = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, number);
-    const bool whole = result.ec == std::errc() && result.ptr == end && std::isfinite(number);
-    return whole ? std::optional(number) : std::nullopt;
+    return parseNumber<double>(text);
 }
 
 std::string tidyLabel(std::string_view cell) {

@@ -1,5 +1,6 @@
 #include "core/downstream/findings.h"
 
+#include "core/base/digits.h"
 #include "core/base/format.h"
 #include "core/base/random.h"
 
@@ -88,11 +89,7 @@ OccupationFinding meanOccupation(const std::vector<Findings>& seeds, std::size_t
 }
 
 std::string withInterval(const Estimate& estimate, int decimals, const char* plus) {
-    const auto number = [&](double value) {
-        const std::string digits = fixed(std::abs(value), decimals);
-        const bool isZero = digits.find_first_of("123456789") == std::string::npos;
-        return concat(isZero ? "" : (value < 0 ? "−" : plus), digits);
-    };
+    const auto number = [&](double value) { return signedFixed(value, decimals, plus); };
     return concat(number(estimate.value), " [", number(estimate.low), ", ", number(estimate.high),
                   "]");
 }

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// Followed by the writer's process number.
+/// Followed by the writer's process number, a dash and its machine.
 constexpr std::string_view stagingPrefix = ".headway-export-";
 constexpr const char* elsewhere = "Name a new or empty folder.";
 
@@ -33,12 +33,14 @@ Error cannotWrite(const Path& folder, const fs::filesystem_error& error) {
             "Choose a folder that you can write to and that has free space."};
 }
 
-/// Removes what killed exports were writing.
-void removeAbandoned(const Path& folder) {
+/// Removes what killed exports were writing. Outside the target, another machine may be at work.
+void removeAbandoned(const Path& folder, bool isTarget) {
     std::error_code ignored;
     for (const auto& entry : fs::directory_iterator(folder, ignored)) {
         const std::string name = entry.path().filename().string();
-        if (!name.starts_with(stagingPrefix)) {
+        if (!name.starts_with(stagingPrefix) ||
+            (!isTarget && name.rfind('-') >= stagingPrefix.size() &&
+             !name.ends_with(machineTag()))) {
             continue;
         }
         pid_t writer = 0;
@@ -89,8 +91,8 @@ StagedFolder::StagedFolder(const Path& target, const std::vector<Path>& sources)
     try {
         // A folder that exists may be a mount point or a shell's working folder, so it must stay.
         const Path home = exists ? m_target : m_target.parent_path();
-        m_staging = home / concat(stagingPrefix, ::getpid());
-        removeAbandoned(home);
+        m_staging = home / concat(stagingPrefix, ::getpid(), "-", machineTag());
+        removeAbandoned(home, exists);
         replaceableFiles();
         fs::create_directories(m_staging);
     } catch (const fs::filesystem_error& error) {

@@ -1,5 +1,6 @@
 #include "core/steer/steering.h"
 
+#include "core/base/digits.h"
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/model/site_grid.h"
@@ -7,20 +8,10 @@
 #include "core/steer/site_steering.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace headway {
 namespace {
-
-template <typename Number>
-std::optional<Number> parseNumber(std::string_view text) {
-    text = trimmed(text);
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    const bool whole = error == std::errc() && end == text.data() + text.size();
-    return whole ? std::optional(number) : std::nullopt;
-}
 
 /// "L14H7" and "L14H7:0.5" pick the head. "L14H7=0.5" and "L14H7=off" only adjust it.
 void applyItem(Site site, Steering& steering, std::string_view item) {

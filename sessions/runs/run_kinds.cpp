@@ -16,6 +16,7 @@
 #include "sessions/split_job.h"
 #include "sessions/store/generations.h"
 #include "sessions/store/run_labels.h"
+#include "sessions/store/run_owners.h"
 #include "sessions/sweeping.h"
 #include "sessions/training.h"
 
@@ -156,11 +157,20 @@ RunId repeatRun(Workbench& workbench, RunId id, const Relocation& relocation,
             concat("Run ", id, " is a ", nameOf(run.kind), ", which cannot be repeated."),
             row.instead);
     }
-    if (run.status == RunStatus::Running) {
+    if (runsHere(workbench.database(), run)) {
         throw InputError(concat("Run ", id, " is still running."), "Wait until it has ended.");
     }
     const Json request = relocated(parseJson(run.request, "A request in the session"), relocation);
-    return row.repeat({workbench, id, dumpJson(request), progress});
+    const RunId again = row.repeat({workbench, id, dumpJson(request), progress});
+    const RunRecord repeated = requireListedRun(workbench.database(), again);
+    for (const auto& [what, fingerprint] : {std::pair("model", &RunRecord::modelFingerprint),
+                                            std::pair("data", &RunRecord::dataFingerprint)}) {
+        if (!(run.*fingerprint).empty() && run.*fingerprint != repeated.*fingerprint) {
+            progress.warn(concat("The ", what, " of run ", again, " is not that of run ", id,
+                                 ", so their results may differ."));
+        }
+    }
+    return again;
 }
 
 std::string commandLineOf(const SessionFile& session, const RunRecord& run) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "sessions/relocation.h"
 #include "sessions/runs/outcomes.h"
-#include "sessions/runs/relocation.h"
 
 // What can be done with a stored run of any kind. One table in run_kinds.cpp has a row for each.
 

@@ -1,9 +1,10 @@
 #include "sessions/store/deletion.h"
 
 #include "core/data/messages.h"
-#include "core/steer/probe_texts.h"
+#include "sessions/probe_activations.h"
 #include "sessions/store/probes.h"
 #include "sessions/store/run_labels.h"
+#include "sessions/store/run_owners.h"
 #include "sessions/store/run_references.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sql.h"
@@ -23,19 +24,19 @@ bool hasKind(const std::vector<RunRecord>& runs, const std::set<RunKind>& kinds)
     return std::ranges::any_of(runs, [&](const auto& run) { return kinds.contains(run.kind); });
 }
 
-/// A key cannot be told from its run without the model. So what stays is whatever has the size of
-/// a remaining probe run's examples, or of the texts that measure its σ.
+/// Where a key cannot be told from its run without the model, whatever has the right size stays.
 void dropUnusedActivations(Database& database, const std::vector<RunRecord>& remaining) {
+    std::set<std::string> keys;
     std::set<std::int64_t> sizes;
     for (const RunRecord& record : remaining) {
-        if (record.kind == RunKind::Probe && record.hasResults()) {
-            const ProbeRun run = loadProbeRun(database, record.id);
-            const HeadGrid& grid = run.result.grid;
-            const auto rowBytes = std::int64_t{sizeof(float)} * grid.count() * grid.width;
-            sizes.insert(rowBytes * std::ssize(run.data.examples));
-            if (run.data.hasQuestions()) {
-                sizes.insert(rowBytes * std::ssize(sampleNextQuestions(run.data, run.split,
-                                                                       run.request.seed)));
+        if (record.kind != RunKind::Probe || !record.hasResults()) {
+            continue;
+        }
+        for (const auto& [bytes, key] : activationTraces(loadProbeRun(database, record.id))) {
+            if (key) {
+                keys.insert(*key);
+            } else {
+                sizes.insert(bytes);
             }
         }
     }
@@ -43,7 +44,8 @@ void dropUnusedActivations(Database& database, const std::vector<RunRecord>& rem
     SQLite::Statement row =
         query(database, "SELECT key, sum(length(data)) FROM activations GROUP BY key");
     while (row.executeStep()) {
-        if (!sizes.contains(row.getColumn(1).getInt64())) {
+        if (!keys.contains(row.getColumn(0).getString()) &&
+            !sizes.contains(row.getColumn(1).getInt64())) {
             unused.push_back(row.getColumn(0).getString());
         }
     }
@@ -68,8 +70,9 @@ void dropLeftovers(Database& database, const std::vector<RunRecord>& deleted) {
     if (hasKind(deleted, {RunKind::Probe, RunKind::Shard})) {
         dropUnusedActivations(database, remaining);
     }
-    if (!hasKind(remaining, {RunKind::Evaluate, RunKind::Drift, RunKind::Compare, RunKind::Sweep,
-                             RunKind::Bias, RunKind::Audit, RunKind::Map})) {
+    const std::set measuring{RunKind::Evaluate, RunKind::Drift, RunKind::Compare, RunKind::Sweep,
+                             RunKind::Bias,     RunKind::Audit, RunKind::Shard};
+    if (hasKind(deleted, measuring) && !hasKind(remaining, measuring)) {
         database.exec("DELETE FROM measurements");
     }
 }
@@ -110,6 +113,14 @@ std::string RunDeletion::consequences() const {
                                    presets.size() == 1 ? " steers" : " steer", " by ", them, ": ",
                                    join(names, ", "), "."));
     }
+    for (const auto* runs : {&asked, &dependents}) {
+        for (const RunRecord& run : *runs) {
+            if (run.status == RunStatus::Running) {
+                sentences.push_back(
+                    concat("Run ", run.id, " may still be running on another machine."));
+            }
+        }
+    }
     return join(sentences, " ");
 }
 
@@ -126,9 +137,9 @@ RunDeletion planDeletion(Database& database, const std::vector<RunId>& ids) {
             plan.dependents.push_back(requireListedRun(database, id));
         }
     }
+    const auto isAtWork = [&](const RunRecord& run) { return runsHere(database, run); };
     for (const auto* runs : {&plan.asked, &plan.dependents}) {
-        if (const auto run = std::ranges::find(*runs, RunStatus::Running, &RunRecord::status);
-            run != runs->end()) {
+        if (const auto run = std::ranges::find_if(*runs, isAtWork); run != runs->end()) {
             throw InputError(concat("Run ", run->id,
                                     runs == &plan.asked ? "" : ", which would have to go too,",
                                     " is still running."),

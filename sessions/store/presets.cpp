@@ -1,6 +1,7 @@
 #include "sessions/store/presets.h"
 
 #include "core/data/messages.h"
+#include "sessions/concepts.h"
 #include "sessions/probing.h"
 #include "sessions/request_json.h"
 #include "sessions/store/sql.h"
@@ -58,6 +59,7 @@ SteeringPreset storePreset(Database& database, const ProbeRun& run, const std::s
                              "Leave it out of the preset.");
         }
     }
+    steeredSite(database, &run, preset.steering);
     execute(database, "REPLACE INTO presets VALUES (?, ?, ?)", run.id, preset.name,
             toJsonText(preset.steering));
     return preset;

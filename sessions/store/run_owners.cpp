@@ -1,8 +1,7 @@
 #include "sessions/store/run_owners.h"
 
 #include "core/base/processes.h"
-
-#include <SQLiteCpp/Database.h>
+#include "sessions/store/sql.h"
 
 #include <ctime>
 #include <mutex>
@@ -37,6 +36,12 @@ bool isAbandoned(const Database& database, const RunRecord& run, const std::stri
     const std::scoped_lock lock(unrecordedMutex);
     return unrecordedEnds.contains({database.getFilename(), run.id}) ||
            processHasEnded(process, parseUtc(run.started));
+}
+
+bool runsHere(Database& database, const RunRecord& run) {
+    return run.status == RunStatus::Running &&
+           query(database, "SELECT 1 FROM runs WHERE id = ? AND host = ?", run.id, hostName())
+               .executeStep();
 }
 
 void noteUnrecordedEnd(const Database& database, RunId id, bool unrecorded) {

@@ -11,6 +11,10 @@ namespace headway {
 bool isAbandoned(const Database& database, const RunRecord& run, const std::string& host,
                  int process);
 
+/// Whether a process of this machine is at work on it. One that was killed on another machine reads
+/// as running for good, and must not keep its run from being repeated or deleted.
+bool runsHere(Database& database, const RunRecord& run);
+
 /// Remembers, for this process, that a run has ended though the file could not be told, as on a
 /// full disk; or that the file is up to date again.
 void noteUnrecordedEnd(const Database& database, RunId id, bool unrecorded);

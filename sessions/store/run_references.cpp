@@ -37,8 +37,8 @@ void dropShownRuns(Json& view, const IsLost& isLost) {
     if (namesLostRun(view, "probe_run", isLost) && view.contains("newest_seen_run")) {
         view["newest_seen_run"] = 0;
     }
-    for (const char* key :
-         {"run", "probe_run", "generation_run", "evaluation_run", "sweep_run", "shown_run"}) {
+    for (const char* key : {"run", "probe_run", "generation_run", "evaluation_run", "sweep_run",
+                            "map_run", "shown_run"}) {
         if (namesLostRun(view, key, isLost)) {
             view[key] = nullptr;
         }

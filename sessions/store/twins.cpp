@@ -1,6 +1,7 @@
 #include "sessions/store/twins.h"
 
 #include "core/base/fingerprint.h"
+#include "core/base/processes.h"
 #include "sessions/store/sql.h"
 
 #include <cstdlib>
@@ -53,7 +54,7 @@ void removeTwins(const SessionFile& session) {
     std::error_code unlisted;
     for (const auto& entry : fs::directory_iterator(session.path().parent_path(), unlisted)) {
         try {
-            if (isTwin(entry.path(), session)) {
+            if (isTwin(entry.path(), session) && !isOpenSomewhere(entry.path())) {
                 fs::remove(entry.path());
             }
         } catch (const std::exception&) {

@@ -13,6 +13,7 @@
 
 #include <SQLiteCpp/Backup.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 

@@ -4,6 +4,7 @@
 #include "sessions/embedding_snapshot.h"
 #include "sessions/evaluating.h"
 #include "sessions/generating.h"
+#include "sessions/head_mapping.h"
 #include "sessions/probing.h"
 #include "sessions/runs/run_kinds.h"
 #include "sessions/runs/steering_commands.h"
@@ -11,6 +12,7 @@
 #include "sessions/store/generations.h"
 #include "sessions/store/runs.h"
 #include "sessions/store/sql.h"
+#include "sessions/store/twins.h"
 #include "sessions/store/views.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
@@ -154,6 +156,58 @@ private slots:
         VERIFY_REFUSED("Run 3 is still running", deleteRuns(database, {3}));
         VERIFY_REFUSED("which would have to go too, is still running", planDeletion(database, {1}));
         VERIFY_REFUSED("still running", repeatRun(session.workbench, 3, {}, {}));
+    }
+
+    void aRunThatDiedOnAnotherMachineIsRepeatedAndDeleted() {
+        TwoConcepts session;
+        Database& database = session.workbench.database();
+        database.exec(
+            "INSERT INTO runs (kind, status, started, seconds, request, seed, model, "
+            "model_fingerprint, data_fingerprint, product_version, summary, host, process) "
+            "SELECT kind, 'running', started, 0, request, seed, model, model_fingerprint, "
+            "data_fingerprint, product_version, '', 'node 7', 1 FROM runs WHERE id = 1");
+        QCOMPARE(repeatRun(session.workbench, 3, {}, {}), 4);
+        VERIFY_CONTAINS(planDeletion(database, {3}).consequences(), "on another machine");
+        deleteRuns(database, {3});
+        QCOMPARE(session.count("runs"), 3);
+    }
+
+    void eachSiteFreesItsOwnActivations() {
+        TwoConcepts session;
+        const std::string keys = "(SELECT DISTINCT key FROM activations)";
+        ProbeRequest request = session.second->request;
+        request.site = Site::Residual;
+        const RunId id = probe(session.workbench, request, {})->id;
+        QCOMPARE(session.count(keys), 3);
+        deleteRuns(session.workbench.database(), {id});
+        QCOMPARE(session.count(keys), 2);
+    }
+
+    void theMapThatIsAskedForIsShown() {
+        TwoConcepts session;
+        std::vector<HeadMapRunPtr> maps;
+        for (const std::uint64_t seed : {1, 2}) {
+            maps.push_back(
+                mapHeads(session.workbench,
+                         {session.model, session.first->id, HeadMapKind::Random, {}, 3, seed}, {}));
+        }
+        for (const HeadMapRunPtr& map : maps) {
+            const ViewState view = snapshotOfRun(session.workbench, {}, map->id).view;
+            QVERIFY(mapToShow(maps, view.map, view.steering, view.mapRun) == map);
+        }
+    }
+
+    void aTwinStaysWhileItIsOpen() {
+        TwoConcepts session;
+        const Path twin = session.folder / "twin.headway";
+        std::filesystem::copy(session.file, twin);
+        {
+            const SessionFile elsewhere(twin, IfMissing::Refuse);
+            removeTwins(session.workbench.session());
+            QVERIFY(std::filesystem::exists(twin));
+        }
+        removeTwins(session.workbench.session());
+        QVERIFY(!std::filesystem::exists(twin));
     }
 
     void theSpaceComesBackAndOtherRunsKeepTheirCaches() {

@@ -63,7 +63,7 @@ struct SideViews {
         text->setEarlier(earlier);
         text->showAnswer(side == Side::Baseline ? baselineWithSteeredNext(answers)
                                                 : answers.steered,
-                         answers.firstDifference(), view.tokenColour);
+                         answers.firstDifference(), shownTokenColour(selection));
         text->setPlaceholderText(run ? "" : advice);
 
         const bool asTokens = view.showTokens && run != nullptr;

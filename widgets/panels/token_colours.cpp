@@ -94,8 +94,8 @@ TokenColourBar::TokenColourBar(Selection& selection) {
     legend->hide();
 
     connect(&selection, &Selection::changed, this, [=, this, &selection] {
-        const TokenColour colour = selection.view().tokenColour;
-        choice->setCurrentIndex(static_cast<int>(colour));
+        choice->setCurrentIndex(static_cast<int>(selection.view().tokenColour));
+        const TokenColour colour = shownTokenColour(selection);
         legend->setVisible(colour != TokenColour::None && selection.probes());
         if (legend->isHidden()) {
             return;
@@ -115,6 +115,14 @@ TokenColourBar::TokenColourBar(Selection& selection) {
                : tr("The probe score from 0 to 1, with no shade at 0.5. The probes were fitted on "
                     "whole texts, so read a score in mid-sentence with care")));
     });
+}
+
+TokenColour shownTokenColour(const Selection& selection) {
+    const ViewState& view = selection.view();
+    const bool ofAnotherConcept =
+        selection.generation() && selection.generation()->request.probeRun != view.probeRun;
+    return view.tokenColour == TokenColour::ProbeScore && ofAnotherConcept ? TokenColour::None
+                                                                           : view.tokenColour;
 }
 
 } // namespace headway

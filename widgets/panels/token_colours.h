@@ -19,4 +19,7 @@ public:
     explicit TokenColourBar(Selection& selection);
 };
 
+/// The chosen one, unless it is the probe score and the answer was scored by another probe run.
+TokenColour shownTokenColour(const Selection& selection);
+
 } // namespace headway

@@ -1,5 +1,6 @@
 #include "widgets/panels/token_view.h"
 
+#include "core/text/visible_token.h"
 #include "widgets/plots/colours.h"
 #include "widgets/qt_text.h"
 
@@ -33,20 +34,7 @@ QTextCharFormat formatOf(const FedToken& token, std::size_t position) {
 } // namespace
 
 QString visibleText(const FedToken& token) {
-    constexpr char16_t controlPictures = 0x2400;
-    QString shown;
-    for (const QChar c : qt(token.text)) {
-        if (c == ' ') {
-            shown += QStringLiteral("·");
-        } else if (c == '\n') {
-            shown += QStringLiteral("↵");
-        } else if (c.unicode() < ' ') {
-            shown += QChar(controlPictures + c.unicode());
-        } else {
-            shown += c;
-        }
-    }
-    return shown.isEmpty() ? QStringLiteral("⟨%1⟩").arg(token.id) : shown;
+    return qt(visibleToken(token.id, token.text));
 }
 
 TokenView::TokenView(const QString& name) {
@@ -95,7 +83,7 @@ void TokenView::showWeights(std::span<const float> weights, std::size_t marked) 
         ExtraSelection tint{QTextCursor(document()), {}};
         tint.cursor.setPosition(m_starts[position]);
         tint.cursor.setPosition(m_starts[position] +
-                                    static_cast<int>(visible(m_tokens[position]).size()),
+                                    static_cast<int>(visibleText(m_tokens[position]).size()),
                                 QTextCursor::KeepAnchor);
         const QColor colour = colours::sequential(weights[position]);
         if (weights[position] > 0) {

@@ -3,7 +3,6 @@
 #include "app/cli/commands/mabel.h"
 #include "app/cli/commands/shards.h"
 #include "app/cli/commands/tuning_flags.h"
-#include "app/cli/evaluation_reports.h"
 #include "core/downstream/audit_reports.h"
 #include "sessions/audit_plan.h"
 #include "sessions/auditing.h"

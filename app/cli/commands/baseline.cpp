@@ -1,7 +1,6 @@
 #include "app/cli/commands/mabel.h"
 
 #include "app/cli/common_flags.h"
-#include "app/cli/evaluation_reports.h"
 #include "app/cli/run_reports.h"
 #include "sessions/baselines.h"
 #include "sessions/training_run.h"

@@ -1,7 +1,6 @@
 #include "app/cli/command.h"
 
 #include "app/cli/column_flags.h"
-#include "app/cli/evaluation_reports.h"
 #include "core/base/format.h"
 #include "core/base/names.h"
 #include "core/data/preview.h"

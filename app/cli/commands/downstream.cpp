@@ -2,7 +2,6 @@
 
 #include "app/cli/command.h"
 #include "app/cli/commands/tuning_flags.h"
-#include "app/cli/evaluation_reports.h"
 #include "app/cli/run_reports.h"
 #include "sessions/downstream_reports.h"
 

@@ -59,6 +59,9 @@ EvaluationRequest plainRequest(Context& context, EvaluationTask task) {
                         options.tuned || !options.evaluation.methods.empty();
     context.openSession(steers ? IfMissing::Refuse : IfMissing::Create);
     const ProbeRunPtr probes = steers ? mainRun(context) : nullptr;
+    if (!probes) {
+        warnOfIdleProbeRun(context);
+    }
     EvaluationRequest request = options.evaluation;
     request.task = task;
     request.setup = setupOf(context, probes);
@@ -201,11 +204,10 @@ Report compareCommand(Context& context) {
         throw InputError("--heads fixes one setting, and was given a list of counts.",
                          "Give a grid as --grid-heads.");
     }
-    request.steering = context.steering();
     request.generate = !options.choicesOnly;
     request.tuning = context.tuning();
     const ProbeRunPtr probes = probeIfNeeded(context, request);
-    // Again, since a new probe run may be of another site.
+    // Only now is it known whether --heads names heads or layers.
     request.steering = context.steering();
     request.setup = setupOf(context, probes);
     if (options.tuned) {

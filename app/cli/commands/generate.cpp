@@ -3,6 +3,7 @@
 #include "app/cli/chat_flags.h"
 #include "app/cli/concept_flags.h"
 #include "app/cli/repeated_text.h"
+#include "app/cli/steering_source.h"
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/steer/site_steering.h"
@@ -109,6 +110,8 @@ GenerateRequest requestOf(Context& context, const GenerateOptions& own) {
     request.decoding.seed = options.seed;
     if (const ProbeRunPtr main = options.steers() ? mainRun(context) : nullptr) {
         request.probeRun = main->id;
+    } else {
+        warnOfIdleProbeRun(context);
     }
     if (own.continues) {
         resume(context, request);

@@ -37,21 +37,11 @@ ProbeRunPtr probesOf(Context& context) {
 
 /// --model, else the one that the run probed.
 ModelChoice modelOf(Context& context, const ProbeRun& run) {
-    ModelChoice model = context.options.model.empty() ? run.request.model : context.model();
+    ModelChoice model = context.options.model.empty() && context.options.revision.empty()
+                            ? run.request.model
+                            : context.model();
     model.compute = context.options.compute;
     return model;
-}
-
-std::string textOf(const ResultTable& table, std::size_t mostRows) {
-    std::vector<std::vector<std::string>> rows{table.columns};
-    for (const std::vector<TableCell>& cells :
-         std::span(table.rows).first(std::min(mostRows, table.rows.size()))) {
-        std::vector<std::string>& row = rows.emplace_back();
-        for (const TableCell& cell : cells) {
-            row.push_back(oneLine(cell.text));
-        }
-    }
-    return alignColumns(rows);
 }
 
 void addMaps(Report& report, Context& context, const ProbeRunPtr& run, HeadId head) {

@@ -159,7 +159,7 @@ void addProbeCommand(CommandLine& line) {
     probe.add("--name", own->name, "What to call the concept (default: the data's title)");
     probe.addChoice<Site>("--site", own->site,
                           "Read, and later steer, each attention head or each layer's residual "
-                          "stream (default: heads)");
+                          "stream (default: heads; with no --data, the last run's)");
     probe.addChoice<Pooling>("--pooling", own->pooling,
                              "Read the last token, or the mean over the text's own tokens "
                              "(default: last; an encoder has only the mean)");

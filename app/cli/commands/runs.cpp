@@ -1,5 +1,4 @@
 #include "sessions/store/runs.h"
-#include "app/cli/evaluation_reports.h"
 #include "app/cli/run_reports.h"
 #include "core/data/messages.h"
 #include "sessions/runs/comparing.h"

@@ -1,6 +1,6 @@
 #include "app/cli/commands/tuning_flags.h"
 
-#include <charconv>
+#include "core/base/digits.h"
 
 namespace headway::cli {
 
@@ -27,10 +27,8 @@ void addTuningRecipeFlags(Flags flags, TuningRecipe& recipe, int& seeds) {
 
 void addPairsFlag(Flags flags, std::int64_t& pairs) {
     const auto take = [&pairs](const std::string& text) {
-        const char* end = text.data() + text.size();
-        pairs = 0;
-        if (asciiLower(text) != "all" &&
-            (std::from_chars(text.data(), end, pairs).ptr != end || pairs < 1)) {
+        pairs = parseNumber<std::int64_t>(text).value_or(0);
+        if (asciiLower(text) != "all" && pairs < 1) {
             throw InputError(concat("--pairs cannot be \"", text, "\"."),
                              "Give a whole number from 1, or all.");
         }

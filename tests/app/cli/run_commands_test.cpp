@@ -1,3 +1,4 @@
+#include "core/base/names.h"
 #include "core/base/shell.h"
 #include "sessions/runs/run_kinds.h"
 #include "sessions/store/runs.h"
@@ -75,6 +76,9 @@ private slots:
                        "--methods steered,few-shot");
         row("sweep", "sweep --probe-run 1 --heads 1 --alpha -1.5,2 --controls 0 --limit 4 "
                      "--direction probe --positions all");
+        row("stability", "map stability --run 1 --heads 2 --samples 3 --seed 4");
+        row("map", "map steer --run 1 --alpha -2.5 --direction probe --samples 3");
+        row("random map", "map random --run 1 --samples 3 --seed 2");
         row("probe",
             "probe --pooling mean --template none --seed 3 --text-column text "
             "--label-column label --positive-label 0",
@@ -143,6 +147,36 @@ private slots:
         }
         VERIFY_CONTAINS(refusal("rerun 999"), "has no run 999");
         VERIFY_CONTAINS(refusal("rerun 1 --seed 2"), "keeps the run's own --seed");
+    }
+
+    void aRepeatOnOtherDataSaysSo() {
+        m_folder.write("edited.csv", test::plantedCsv(30));
+        const RunId id = json(inSession("probe --data edited.csv"))["run"];
+        QVERIFY(run(inSession(concat("rerun ", id))).errors.find("may differ") ==
+                std::string::npos);
+        m_folder.write("edited.csv", test::plantedCsv(32));
+        VERIFY_CONTAINS(run(inSession(concat("rerun ", id))).errors, "The data of run");
+    }
+
+    void layersAreNamedWhereverTheirRunIsUsed() {
+        const Arguments session{"--session", "sites.headway"};
+        const auto ask = [&](const std::string& line) { return test::wordsOf(line, session); };
+        json(test::wordsOf("probe --data q.jsonl --name q --session sites.headway",
+                           {"--model", test::tinyModel("llama")}));
+        json(ask("probe --site residual"));
+        QVERIFY(json(ask("head L1"))["layer"] == 1);
+        QVERIFY(json(ask("compare --heads L1 --alpha 2 --limit 3 --documents 2 --no-generate "
+                         "--methods steered"))["run"] == 3);
+        VERIFY_CONTAINS(run(ask("preset save mixed --concept 1=3")).errors, "cannot be summed");
+        // The name means the concept that can be added to the main run.
+        const std::string prompt = "generate --prompt Hi --max-tokens 2 --probe-run 1";
+        QCOMPARE(run(ask(prompt + " --heads L1H1 --concept q=1")).status, 0);
+        VERIFY_CONTAINS(run(ask(prompt)).errors, "--probe-run has no effect");
+    }
+
+    void listsAreOneSetting() {
+        const Json settings = json(inSession("run show 2"))["settings"];
+        VERIFY_CONTAINS(dumpJson(settings), "\"1.0, 2.0\"");
     }
 
     void runsAreNamedAnnotatedAndCompared() {

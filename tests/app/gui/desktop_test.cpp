@@ -1,3 +1,4 @@
+#include "app/gui/manual_view.h"
 #include "app/gui/program_icon.h"
 #include "app/gui/theme.h"
 #include "app/gui/window_layout.h"
@@ -26,6 +27,7 @@
 #include <QSettings>
 #include <QSlider>
 #include <QTabWidget>
+#include <QTextBlock>
 
 using namespace headway;
 using test::User;
@@ -262,6 +264,17 @@ private slots:
         User user;
         openExample(user);
         QCOMPARE(looks(user), changed);
+    }
+
+    void helpShowsTheManualAndFollowsItsLinks() {
+        const User user;
+        pick(user, {"&Help", "&Keys"});
+        auto& manual = user.find<ManualView>();
+        QCOMPARE(manual.textCursor().block().text(), "Keys");
+        QVERIFY(manual.viewport()->rect().contains(manual.cursorRect().center()));
+        emit manual.anchorClicked(QUrl("heads.md#command-line"));
+        QCOMPARE(manual.textCursor().block().text(), "Command line");
+        QVERIFY(manual.toPlainText().startsWith("Understanding a head"));
     }
 
     void theIconIsDrawn() {

@@ -18,6 +18,7 @@
 #include <QTabWidget>
 #include <QTreeWidget>
 
+#include <QTest>
 #include <set>
 
 using namespace headway;

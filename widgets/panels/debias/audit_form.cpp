@@ -281,9 +281,7 @@ void AuditForm::addBudgets() {
     place(seeds);
     place(pairs);
     follow([=](AuditRequest& request) {
-        const std::vector<AuditBenchmark>& chosen = request.benchmarks;
-        const bool fineTunes = chosen.empty() ? !request.ablation
-                                              : std::ranges::max(chosen) >= AuditBenchmark::BiasNli;
+        const bool fineTunes = mayFineTune(request);
         if (recipe->recipe() != request.recipe) {
             recipe->setRecipe(request.recipe);
         }

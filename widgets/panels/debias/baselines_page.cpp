@@ -85,15 +85,6 @@ private:
     }
 };
 
-QLabel* paragraph(const QString& name) {
-    QLabel* label = plainLabel();
-    label->setObjectName(name);
-    label->setWordWrap(true);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    return label;
-}
-
 } // namespace
 
 BaselinesPage::BaselinesPage(WorkerLink& link, SessionFlow& session, TrainingFlow& training)

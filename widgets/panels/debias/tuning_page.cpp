@@ -20,15 +20,6 @@ namespace {
 
 enum DetailsTab { LossesTab, PlotTab, TableTab };
 
-QLabel* paragraph(const QString& name) {
-    QLabel* label = plainLabel();
-    label->setObjectName(name);
-    label->setWordWrap(true);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    return label;
-}
-
 } // namespace
 
 TuningPage::TuningPage(WorkerLink& link, SessionFlow& session)

@@ -71,6 +71,11 @@ HeadMapPanel::HeadMapPanel(WorkerLink& link, Selection& selection)
         emit figureRequested(headMapFigure(shown(), view.steering, view.sortedHeads));
     });
     connect(&selection, &Selection::loaded, this, &HeadMapPanel::fetch);
+    connect(&link, &WorkerLink::ended, this, [this](Channel channel) {
+        if (channel == Channel::Repeat && !m_link.busy(Channel::Session)) {
+            fetch();
+        }
+    });
     connect(&selection, &Selection::changed, this, &HeadMapPanel::refresh);
     for (const auto signal : {&WorkerLink::started, &WorkerLink::ended}) {
         connect(&link, signal, this, [this](Channel channel) {
@@ -117,6 +122,10 @@ void HeadMapPanel::fetch() {
 }
 
 void HeadMapPanel::measure() {
+    if (m_link.busy(Channel::Session)) {
+        return;
+    }
+    m_selection.edit([](ViewState& view) { view.mapRun.reset(); });
     const ViewState& view = m_selection.view();
     const HeadMapRequest request{
         m_selection.probedModel(), m_selection.probes()->id, view.map, view.steering, std::nullopt,
@@ -131,7 +140,8 @@ void HeadMapPanel::measure() {
 }
 
 HeadMapRunPtr HeadMapPanel::shown() const {
-    return mapToShow(m_maps, m_selection.view().map, m_selection.view().steering);
+    const ViewState& view = m_selection.view();
+    return mapToShow(m_maps, view.map, view.steering, view.mapRun);
 }
 
 void HeadMapPanel::refresh() {

@@ -1,4 +1,4 @@
-#include "sessions/runs/relocation.h"
+#include "sessions/relocation.h"
 
 namespace headway {
 namespace {
