@@ -57,8 +57,7 @@ std::string HeadMapRun::text(const Estimate& cell) const {
 }
 
 bool HeadMapRun::standsOut(const Estimate& cell) const {
-    return isCausal() ? samples >= fewestGroups && (cell.low > 0 || cell.high < 0)
-                      : cell.low > baseline;
+    return isCausal() ? samples >= fewestGroups && cell.excludesZero() : cell.low > baseline;
 }
 
 std::string HeadMapRun::verdict() const {

@@ -75,7 +75,7 @@ void AnswerFlow::follow(const ViewState& before) {
     if (sameSetup && view.steering == before.steering) {
         return;
     }
-    if (sameSetup && view.steerMidAnswer && streaming() &&
+    if (sameSetup && view.steerMidAnswer && streaming() && !m_control->stopped() &&
         m_selection.generation()->answers.steered.running()) {
         m_control->steer(view.steering);
     } else {

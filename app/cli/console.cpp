@@ -1,6 +1,7 @@
 #include "app/cli/console.h"
 
 #include "core/base/error.h"
+#include "core/base/format.h"
 
 #include <algorithm>
 #include <atomic>
@@ -21,10 +22,6 @@ void catchInterrupts() {
     action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
     ::sigaction(SIGINT, &action, nullptr);
     ::sigaction(SIGTERM, &action, nullptr);
-}
-
-bool startsCharacter(char byte) {
-    return (static_cast<unsigned char>(byte) & 0xC0) != 0x80;
 }
 
 std::size_t characters(const std::string& text) {

@@ -10,12 +10,20 @@ namespace headway {
 class Error : public std::runtime_error {
 public:
     Error(const std::string& cause, const std::string& remedy)
-        : std::runtime_error(cause + " " + remedy), m_causeLength(cause.size()) {}
+        : std::runtime_error(withoutNuls(cause + " " + remedy)), m_causeLength(cause.size()) {}
 
     std::string cause() const { return std::string(what()).substr(0, m_causeLength); }
     std::string remedy() const { return std::string(what()).substr(m_causeLength + 1); }
 
 private:
+    /// A message may quote a file, and what() would end at a NUL from it.
+    static std::string withoutNuls(std::string text) {
+        for (char& c : text) {
+            c = c == '\0' ? '?' : c;
+        }
+        return text;
+    }
+
     std::size_t m_causeLength;
 };
 

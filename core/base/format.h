@@ -22,6 +22,10 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 /// Without ASCII white space at either end.
 std::string_view trimmed(std::string_view text);
 std::string asciiLower(std::string_view text);
+/// Whether a character of UTF-8 may start with this byte.
+constexpr bool startsCharacter(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
+}
 
 std::string fixed(double value, int decimals);
 /// 0.7412 gives "74.1%".

@@ -46,7 +46,7 @@ double Sample::statistic() const {
 
 bool Difference::detectable() const {
     constexpr int fewestChanges = 6;
-    return (low > 0 || high < 0) && improved + worsened >= fewestChanges;
+    return excludesZero() && improved + worsened >= fewestChanges;
 }
 
 Estimate Resampled::estimate() const {

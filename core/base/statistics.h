@@ -25,6 +25,7 @@ struct Estimate {
     double high = 0;
     int count = 0;
 
+    bool excludesZero() const { return low > 0 || high < 0; }
     bool operator==(const Estimate&) const = default;
 };
 

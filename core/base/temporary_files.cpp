@@ -16,7 +16,7 @@ namespace {
 std::string endOf(const std::string& name) {
     constexpr std::size_t longest = 200;
     std::size_t start = name.size() > longest ? name.size() - longest : 0;
-    while (start < name.size() && (static_cast<unsigned char>(name[start]) & 0xC0U) == 0x80U) {
+    while (start < name.size() && !startsCharacter(name[start])) {
         ++start;
     }
     return name.substr(start);

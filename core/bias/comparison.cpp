@@ -137,7 +137,7 @@ std::string BiasFigure::reading() const {
         return "";
     }
     if (!change->detectable()) {
-        const bool tooFew = change->low > 0 || change->high < 0;
+        const bool tooFew = change->excludesZero();
         return tooFew ? "no detectable change, as too few changed to tell" : "no detectable change";
     }
     std::string words = change->value > 0 ? "higher" : "lower";

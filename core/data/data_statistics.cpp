@@ -14,7 +14,7 @@ using Lengths = std::vector<std::int64_t>;
 
 std::int64_t lengthOf(const Example& example) {
     return std::ranges::count_if(example.answer.empty() ? example.text : example.answer,
-                                 [](unsigned char c) { return (c & 0xC0) != 0x80; });
+                                 startsCharacter);
 }
 
 ClassStatistics summarise(const Lengths& sorted) {

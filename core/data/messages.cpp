@@ -14,7 +14,7 @@ InputError errorAt(const std::string& source, std::int64_t line, const std::stri
 std::string excerpt(std::string_view text) {
     std::size_t end = std::min<std::size_t>(text.size(), 60);
     // Never cut inside a UTF-8 character.
-    while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0) == 0x80) {
+    while (end < text.size() && !startsCharacter(text[end])) {
         ++end;
     }
     std::string start(text.substr(0, end));

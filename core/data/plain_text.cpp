@@ -37,7 +37,7 @@ std::vector<Block> blocksOf(std::string_view text, std::vector<std::string>& not
 }
 
 std::size_t characters(std::string_view text) {
-    return std::ranges::count_if(text, [](unsigned char c) { return (c & 0xC0) != 0x80; });
+    return std::ranges::count_if(text, startsCharacter);
 }
 
 bool endsSentence(std::string_view line) {

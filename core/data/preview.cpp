@@ -20,7 +20,7 @@ std::string shown(const Cell& cell) {
         text += concat(i == 0 ? "" : " | ", newKey ? item.key + ": " : "", item.text);
     }
     std::size_t end = std::min(text.size(), mostBytes);
-    while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0) == 0x80) {
+    while (end < text.size() && !startsCharacter(text[end])) {
         ++end;
     }
     text = end < text.size() ? text.substr(0, end) + "…" : text;

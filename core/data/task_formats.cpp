@@ -1,6 +1,7 @@
 #include "core/data/task_formats.h"
 
 #include "core/base/digits.h"
+#include "core/base/format.h"
 #include "core/base/names.h"
 #include "core/data/encoding.h"
 #include "core/data/fields.h"
@@ -149,7 +150,7 @@ std::optional<std::size_t> indexIn(std::string_view cell, std::size_t count) {
 std::size_t byteOffset(std::string_view text, std::string_view characters) {
     auto left = indexIn(characters, text.size());
     for (std::size_t at = 0; left && at < text.size(); ++at) {
-        if ((static_cast<unsigned char>(text[at]) & 0xC0) != 0x80 && (*left)-- == 0) {
+        if (startsCharacter(text[at]) && (*left)-- == 0) {
             return at;
         }
     }

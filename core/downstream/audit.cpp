@@ -155,8 +155,7 @@ void AuditJoiner::addFinding(std::size_t model, const Finding& finding) {
         const Estimate change = difference.estimate();
         const bool shows = std::abs(change.value) >= 0.5 * std::pow(10, -measure.decimals);
         figure.change = change;
-        figure.detectable =
-            shows && restsOnEnoughItems(difference) && (change.low > 0 || change.high < 0);
+        figure.detectable = shows && restsOnEnoughItems(difference) && change.excludesZero();
     }
     m_audit.figures.push_back(std::move(figure));
     m_findings.at(model).figures.push_back(finding);

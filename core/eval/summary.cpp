@@ -46,7 +46,7 @@ std::string wordsFor(Metric metric, const Difference& difference, const char* re
     const std::string size =
         concat(formatDifference(metric, difference), isDrift(metric) ? " nats" : " points");
     if (!difference.detectable()) {
-        const bool tooFew = difference.low > 0 || difference.high < 0;
+        const bool tooFew = difference.excludesZero();
         return concat("no detectable change from ", reference, " (", size,
                       tooFew ? ", but too few changed to tell" : "", ")");
     }

@@ -200,9 +200,12 @@ SessionReport gatherReport(Workbench& workbench, const Progress& progress) {
                 results.add(run);
             }
         } catch (const InputError& error) {
-            // One run whose rows were deleted must not cost the others their report.
-            report.parts.emplace_back(
-                htmlNotes({"Its results cannot be read. " + error.cause()}, 1));
+            // One run whose rows were deleted must not cost the others their report. One that
+            // stopped early may never have had any.
+            if (run.hasResults()) {
+                report.parts.emplace_back(
+                    htmlNotes({"Its results cannot be read. " + error.cause()}, 1));
+            }
         }
         report.parts.emplace_back(provenanceOf(run));
     }

@@ -24,29 +24,48 @@ bool hasKind(const std::vector<RunRecord>& runs, const std::set<RunKind>& kinds)
     return std::ranges::any_of(runs, [&](const auto& run) { return kinds.contains(run.kind); });
 }
 
-/// Where a key cannot be told from its run without the model, whatever has the right size stays.
-void dropUnusedActivations(Database& database, const std::vector<RunRecord>& remaining) {
+struct Traces {
     std::set<std::string> keys;
     std::set<std::int64_t> sizes;
-    for (const RunRecord& record : remaining) {
+};
+
+Traces tracesOf(Database& database, const std::vector<RunRecord>& runs) {
+    Traces traces;
+    for (const RunRecord& record : runs) {
         if (record.kind != RunKind::Probe || !record.hasResults()) {
             continue;
         }
-        for (const auto& [bytes, key] : activationTraces(loadProbeRun(database, record.id))) {
-            if (key) {
-                keys.insert(*key);
-            } else {
-                sizes.insert(bytes);
+        try {
+            for (const auto& [bytes, key] : activationTraces(loadProbeRun(database, record.id))) {
+                traces.sizes.insert(bytes);
+                if (key) {
+                    traces.keys.insert(*key);
+                }
             }
+        } catch (const InputError&) {
+            // A damaged run has no use for activations, and must not keep any run from going.
+            continue;
         }
     }
+    return traces;
+}
+
+/// Not every key can be told from its run, and no fold's can. So an entry goes if its key is of the
+/// deleted runs alone, or if its size suits neither a remaining run nor, perhaps, one of its folds.
+void dropUnusedActivations(Database& database, const Traces& deleted,
+                           const std::vector<RunRecord>& runs) {
+    const Traces remaining = tracesOf(database, runs);
+    const bool hasFolds = hasKind(runs, {RunKind::Evaluate, RunKind::Compare, RunKind::Sweep});
     std::vector<std::string> unused;
     SQLite::Statement row =
         query(database, "SELECT key, sum(length(data)) FROM activations GROUP BY key");
     while (row.executeStep()) {
-        if (!keys.contains(row.getColumn(0).getString()) &&
-            !sizes.contains(row.getColumn(1).getInt64())) {
-            unused.push_back(row.getColumn(0).getString());
+        const std::string key = row.getColumn(0).getString();
+        const std::int64_t bytes = row.getColumn(1).getInt64();
+        const bool suits =
+            remaining.sizes.contains(bytes) || (hasFolds && !deleted.sizes.contains(bytes));
+        if (!suits || (deleted.keys.contains(key) && !remaining.keys.contains(key))) {
+            unused.push_back(key);
         }
     }
     for (const std::string& key : unused) {
@@ -54,7 +73,8 @@ void dropUnusedActivations(Database& database, const std::vector<RunRecord>& rem
     }
 }
 
-void dropLeftovers(Database& database, const std::vector<RunRecord>& deleted) {
+void dropLeftovers(Database& database, const std::vector<RunRecord>& deleted,
+                   const Traces& traces) {
     database.exec("DELETE FROM datasets WHERE id NOT IN (SELECT dataset FROM probe_runs UNION "
                   "SELECT dataset FROM evaluations WHERE dataset IS NOT NULL)");
     const std::vector<RunRecord> remaining = listRuns(database);
@@ -68,7 +88,7 @@ void dropLeftovers(Database& database, const std::vector<RunRecord>& deleted) {
                   "WHERE id NOT IN used AND (blend_from IS NULL OR blend_from NOT IN used OR "
                   "blend_to NOT IN used)");
     if (hasKind(deleted, {RunKind::Probe, RunKind::Shard})) {
-        dropUnusedActivations(database, remaining);
+        dropUnusedActivations(database, traces, remaining);
     }
     const std::set measuring{RunKind::Evaluate, RunKind::Drift, RunKind::Compare, RunKind::Sweep,
                              RunKind::Bias,     RunKind::Audit, RunKind::Shard};
@@ -167,13 +187,14 @@ std::int64_t deleteRuns(Database& database, const std::vector<RunId>& ids) {
     for (const SteeringPreset& preset : plan.presets) {
         deletePreset(database, preset);
     }
+    const Traces traces = tracesOf(database, plan.asked);
     // The newest first, since a foreign key may hold on to an older one.
     for (auto run = plan.asked.rbegin(); run != plan.asked.rend(); ++run) {
         execute(database, "DELETE FROM runs WHERE id = ?", run->id);
     }
     forgetConcepts(database, {ids.begin(), ids.end()});
     forgetLostRuns(database);
-    dropLeftovers(database, plan.asked);
+    dropLeftovers(database, plan.asked, traces);
     transaction.commit();
     return before - sizeOf(database);
 }

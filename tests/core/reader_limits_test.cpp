@@ -170,7 +170,9 @@ private slots:
         for (const auto& file :
              std::filesystem::directory_iterator(test::fixture("text/templates"))) {
             const ChatTemplate chat{readFile(file), {{"bos_token", "<s>"}, {"eos_token", "</s>"}}};
-            QVERIFY(chat.render(turns).size() > 350'000);
+            // That one writes only three turns.
+            QVERIFY(chat.render(turns).size() >
+                    (file.path().stem() == "late_system" ? 1'000 : 350'000));
         }
     }
 

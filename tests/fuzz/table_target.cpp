@@ -61,6 +61,10 @@ bool readAnyTable(const Input& input, const Places& places) {
     bool taken = !preview.problem;
     const auto offer = [&](const std::function<void()>& read) { taken = attempt(read) || taken; };
     offer([&] { questionsOf(preview.data); });
+    // The fixtures of lists have columns that must be named.
+    taken = !previewData({file}, {.prompt = "ask", .positive = "good", .negative = "bad"}, {})
+                 .problem ||
+            taken;
     offer([&] { loadCorpus(file, {}); });
     offer([&] { loadPairSource(file, {}); });
     offer([&] { parseWordList(bytes, file); });

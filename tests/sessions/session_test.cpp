@@ -1,3 +1,4 @@
+#include "core/base/format.h"
 #include "core/model/language_model.h"
 #include "sessions/exporting.h"
 #include "sessions/generating.h"
@@ -237,7 +238,9 @@ private slots:
         Bench bench;
         bench.write("data.csv", test::plantedCsv(200));
         // Room for the results, about 0.3 MB, and not for the 0.43 MB of activations.
-        bench.workbench.database().exec("PRAGMA max_page_count = 110");
+        Database& database = bench.workbench.database();
+        const int pages = database.execAndGet("PRAGMA page_count").getInt();
+        database.exec(concat("PRAGMA max_page_count = ", pages + 90));
         QVERIFY(bench.probe());
         VERIFY_CONTAINS(bench.warnings.back(), "activations were not kept");
     }

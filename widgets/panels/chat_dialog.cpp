@@ -3,12 +3,12 @@
 #include "core/base/error.h"
 #include "core/model/language_model.h"
 #include "sessions/probing.h"
+#include "widgets/controls/dialog_buttons.h"
 #include "widgets/controls/rows.h"
 #include "widgets/panels/chat_editor.h"
 #include "widgets/panels/notice_bar.h"
 
 #include <QDialog>
-#include <QDialogButtonBox>
 #include <QPointer>
 #include <QPushButton>
 
@@ -60,6 +60,7 @@ void openChatDialog(QWidget* parent, WorkerLink& link, Selection& selection) {
     layout->addWidget(buttons);
     QObject::connect(copy, &QPushButton::clicked, editor,
                      [editor, &link, &selection] { copyModelsTemplate(editor, link, selection); });
+    letTabReachAll(*buttons);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(dialog, &QDialog::accepted, editor, [editor, &selection] {

@@ -11,6 +11,7 @@
 #include "widgets/panels/steering_bar.h"
 
 #include <QBoxLayout>
+#include <QFocusEvent>
 #include <QLabel>
 
 namespace headway {
@@ -50,7 +51,7 @@ HeadsView::HeadsView(WorkerLink& link, Selection& selection, AnswerFlow& answers
     stack->addWidget(new ConceptList(selection, *concepts));
     stack->addWidget(new HeadList(selection), 1);
     beside->addWidget(lists);
-    setFocusProxy(prompt);
+    m_prompt = prompt;
 
     auto* unsteerable = new QLabel(tr(
         "This model is an encoder: each head is read as its mean over the text, and there are no "
@@ -74,6 +75,13 @@ HeadsView::HeadsView(WorkerLink& link, Selection& selection, AnswerFlow& answers
     // Proportions: both sums exceed any screen.
     plots->setSizes({5400, 4600});
     setSizes({5800, 4200});
+}
+
+// As a focus proxy, the prompt would make Tab skip the controls before it.
+void HeadsView::focusInEvent(QFocusEvent* event) {
+    if (m_prompt->isVisible()) {
+        m_prompt->setFocus(event->reason());
+    }
 }
 
 const Scatter& HeadsView::scatter() const {

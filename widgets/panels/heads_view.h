@@ -20,8 +20,12 @@ public:
 signals:
     void figureRequested(const headway::FigureContent& figure);
 
+protected:
+    void focusInEvent(QFocusEvent* event) override;
+
 private:
     HeadPanel* m_head;
+    QWidget* m_prompt = nullptr;
 };
 
 } // namespace headway

@@ -2,12 +2,12 @@
 
 #include "core/base/format.h"
 #include "sessions/data_reports.h"
+#include "widgets/controls/dialog_buttons.h"
 #include "widgets/controls/result_table_view.h"
 #include "widgets/controls/rows.h"
 #include "widgets/panels/label_class_list.h"
 
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QGridLayout>
 #include <QPointer>
 #include <QPushButton>
@@ -77,6 +77,7 @@ ImportDialog::ImportDialog(WorkerLink& link, std::vector<std::string> sources, C
     resize(QSize(1040, 640).boundedTo(parent != nullptr ? parent->window()->size()
                                                         : screen()->availableSize()));
 
+    letTabReachAll(*buttons);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::finished, this, [this] { m_link.cancel(Channel::DataPreview); });

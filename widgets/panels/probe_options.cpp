@@ -1,11 +1,11 @@
 #include "widgets/panels/probe_options.h"
 
 #include "widgets/controls/choice_box.h"
+#include "widgets/controls/dialog_buttons.h"
 #include "widgets/controls/rows.h"
 #include "widgets/panels/chat_editor.h"
 
 #include <QDialog>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
@@ -93,6 +93,7 @@ void ProbeOptions::openDialog() {
     layout->addLayout(fields);
     layout->addWidget(chat, 1);
     layout->addWidget(buttons);
+    letTabReachAll(*buttons);
     connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     connect(dialog, &QDialog::accepted, this, [this, name, site, pooling, form, chat] {

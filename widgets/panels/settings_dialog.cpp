@@ -1,11 +1,11 @@
 #include "widgets/panels/settings_dialog.h"
 
 #include "core/base/error.h"
+#include "widgets/controls/dialog_buttons.h"
 #include "widgets/controls/rows.h"
 #include "widgets/machine_settings.h"
 
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
@@ -48,6 +48,7 @@ SettingsDialog::SettingsDialog(QWidget* parent)
     fields->addRow(tr("&Memory budget"), m_budget);
     fields->addRow(m_fault);
     fields->addRow(buttons);
+    letTabReachAll(*buttons);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(defaults, &QPushButton::clicked, this, [this] {

@@ -95,8 +95,11 @@ QString ModelPicker::availability() const {
     const auto full = memoryNeedOnDisk(modelName(), Precision::Float32);
     const auto halved = memoryNeedOnDisk(modelName(), Precision::BFloat16);
     if (full && halved) {
-        facts.append(tr("needs about %1 of memory (%2 in bfloat16)")
-                         .arg(qt(byteSize(full->total)), qt(byteSize(halved->total))));
+        // Weights that are stored in 16 bits stay so.
+        const QString less = qt(byteSize(halved->total));
+        const QString usual = qt(byteSize(full->total));
+        facts.append(tr("needs about %1 of memory").arg(usual) +
+                     (less == usual ? "" : tr(" (%1 in bfloat16)").arg(less)));
     }
     return facts.join(", ");
 }

@@ -124,7 +124,7 @@ void OccupationPlot::paint(QPainter& painter) const {
     for (std::size_t rank = 0; rank < m_occupations.size(); ++rank) {
         const Estimate& gap = m_occupations[rank].gap;
         QColor colour = colours::withAlpha(ink(), 130);
-        if (gap.low > 0 || gap.high < 0) {
+        if (gap.excludesZero()) {
             colour = gap.value > 0 ? colours::trueClass : colours::falseClass;
         }
         const double radius = isNamed(rank) ? 3 : 1;

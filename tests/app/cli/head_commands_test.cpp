@@ -26,9 +26,13 @@ private slots:
     }
 
     void theMisclassifiedAreThoseThatTheAccuraciesCount() {
-        const Json head = inSession({"head", "L0H0", "--examples", "999", "--tokens", "0"});
-        const double selectRows = m_probes["select_rows"];
-        const double testRows = m_probes["test_rows"];
+        // The planted questions are too easy to leave any.
+        const Json probes =
+            json({"probe", "--model", test::tinyModel("llama"), "--session", "hard.headway"});
+        const Json head = json(
+            {"head", "L0H0", "--examples", "999", "--tokens", "0", "--session", "hard.headway"});
+        const double selectRows = probes["select_rows"];
+        const double testRows = probes["test_rows"];
         const double wrong = (1 - head["accuracy"].get<double>()) * selectRows +
                              (1 - head["test_accuracy"].get<double>()) * testRows;
         QVERIFY(wrong > 0);

@@ -341,7 +341,8 @@ private slots:
             user.press(QKeySequence("Ctrl+5"));
             user.wait();
             auto& runs = user.find<QTreeWidget>("Runs");
-            runs.setCurrentItem(runs.findItems(QString::number(id), Qt::MatchExactly).at(0));
+            runs.setCurrentItem(runs.findItems(QString::number(id), Qt::MatchExactly).at(0), 0,
+                                QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
             QTest::keyClick(&runs, Qt::Key_Return);
             user.wait();
         };

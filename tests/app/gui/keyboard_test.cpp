@@ -16,9 +16,9 @@
 #include <QScrollArea>
 #include <QTabBar>
 #include <QTabWidget>
+#include <QTest>
 #include <QTreeWidget>
 
-#include <QTest>
 #include <set>
 
 using namespace headway;
@@ -63,9 +63,10 @@ bool hasTooltip(const QWidget& widget) {
     if (const auto* tabs = qobject_cast<const QTabBar*>(&widget)) {
         return !tabs->tabToolTip(tabs->currentIndex()).isEmpty();
     }
-    // A plot's tooltips tell what is under the pointer, and a dialog's buttons speak for
-    // themselves.
-    if (widget.inherits("headway::Plot") || widget.parent()->inherits("QDialogButtonBox")) {
+    // The tooltips of a plot or an answer tell what is under the pointer, and a dialog's buttons
+    // speak for themselves.
+    if (widget.inherits("headway::Plot") || widget.inherits("headway::AnswerView") ||
+        widget.parent()->inherits("QDialogButtonBox")) {
         return true;
     }
     return !widget.toolTip().isEmpty() || !widget.parentWidget()->toolTip().isEmpty();
@@ -208,7 +209,7 @@ private slots:
         user.wait();
         inspector.inspect(user.window);
         QVERIFY(withoutResults > 0 && inspector.controls() > withoutResults);
-        QCOMPARE(inspector.faults(), "");
+        QVERIFY2(inspector.faults().isEmpty(), qPrintable(inspector.faults()));
     }
 
     void soIsEveryControlOfTheDialogs() {
@@ -225,7 +226,7 @@ private slots:
             QTest::keyClick(&dialog, Qt::Key_Escape);
             QVERIFY(!dialog.isVisible());
         }
-        QCOMPARE(inspector.faults(), "");
+        QVERIFY2(inspector.faults().isEmpty(), qPrintable(inspector.faults()));
     }
 
     void noTwoItemsOfAMenuShareAKey() {

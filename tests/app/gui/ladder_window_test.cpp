@@ -77,7 +77,7 @@ private slots:
         user.click("Ladder");
         askAt(user, "1 2 3 4 5 6 7 8 9");
         QVERIFY(user.find<NoticeBar>("Ladder notice").text().contains("1 to 8 strengths"));
-        QCOMPARE(user.find<NoticeBar>("Answer notice").text(), "");
+        QVERIFY(!user.window.findChild<NoticeBar*>("Answer notice")->isVisible());
 
         user.type("Strengths", "1 2");
         user.click("Ask the ladder");

@@ -35,13 +35,16 @@ class StoredSessionsTest : public QObject {
     Q_OBJECT
 private slots:
     void aMovedSessionShowsEveryResultWithoutItsModels() {
-        const test::NoDownloads offline;
+        const test::ScopedVariable offline("HF_HUB_OFFLINE", "1");
         const test::ScratchFolder folder;
         User user;
         std::string failures;
         const QObject listener;
         connect(&user.window.link(), &WorkerLink::failed, &listener,
-                [&](Channel /*channel*/, const Failure& failure) { failures += failure.cause; });
+                [&](Channel channel, const Failure& failure) {
+                    failures +=
+                        concat("Channel ", static_cast<int>(channel), ": ", failure.cause, "\n");
+                });
         std::set<RunKind> shown;
         for (const int format : {2, 3, 5}) {
             const Path file = broughtFromElsewhere(folder, format);
@@ -51,7 +54,8 @@ private slots:
             Workbench reader;
             reader.open(file, IfMissing::Refuse);
             for (const RunRecord& run : listRuns(reader.database())) {
-                if (run.hasResults()) {
+                // Showing a vector switches it on, which asks for a new answer.
+                if (run.hasResults() && run.kind != RunKind::Vector) {
                     const QSignalSpy loads(&user.window.link(), &WorkerLink::started);
                     emit user.window.findChild<RunsView*>()->chosen(run.kind, run.id);
                     user.wait();
@@ -59,12 +63,12 @@ private slots:
                     shown.insert(run.kind);
                 }
             }
-            QCOMPARE(failures, "");
+            QVERIFY2(failures.empty(), failures.c_str());
             writeReport(gatherReport(reader, {}), {}, folder / "report.html");
             QCOMPARE(readFile(folder / "report.html").find("cannot be read"), std::string::npos);
         }
-        // All that the released formats have, but shards.
-        QCOMPARE(shown.size(), 13U);
+        // All that the released formats have, but shards and vectors.
+        QCOMPARE(shown.size(), 12U);
     }
 
     void examplesThatWereOnlyLookedAtDoNotPileUp() {

@@ -22,6 +22,12 @@ private slots:
         QCOMPARE(byteSize(999'900'000), "1.0 GB");
     }
 
+    void anErrorMayQuoteANul() {
+        const Error error(std::string("A \0 byte.", 9), "Remove it.");
+        QCOMPARE(error.cause(), "A ? byte.");
+        QCOMPARE(error.remedy(), "Remove it.");
+    }
+
     void fingerprintKeepsFieldsApart() {
         QVERIFY(Fingerprint().add("ab").add("c").hex() != Fingerprint().add("a").add("bc").hex());
         QCOMPARE(Fingerprint().add("ab").hex().size(), 32U);

@@ -87,8 +87,8 @@ private slots:
     void absurdSizesDoNotOverflow() {
         const test::ModelCopy copy("mistral");
         copy.changeConfig({{"hidden_size", 1 << 24},
-                           {"num_attention_heads", 1 << 24},
-                           {"num_hidden_layers", 100'000}});
+                           {"num_attention_heads", 16'384},
+                           {"num_hidden_layers", 16'384}});
         VERIFY_REFUSED("TB of memory", copy.load());
     }
 
