@@ -67,8 +67,7 @@ std::string HeadMapRun::verdict() const {
     const auto among = [&](const auto& holds) {
         return std::ranges::count_if(best, [&](HeadId head) { return holds(at(head)); });
     };
-    const std::string start =
-        concat("Of the best ", counted(std::ssize(best), nounOf(result.site)), ", ");
+    const std::string start = concat("Of the top ", best.size(), " by accuracy, ");
     if (!isCausal()) {
         return concat(start, among([](const Estimate& cell) { return cell.value >= 0.5; }),
                       " stay there in at least half of ", counted(samples, "split"), ".");
@@ -81,7 +80,8 @@ std::string HeadMapRun::verdict() const {
         among([](const Estimate& cell) { return cell.high < 0; }), " lower it. Of all ",
         cells.size(), ", ",
         std::ranges::count_if(cells, [this](const Estimate& cell) { return standsOut(cell); }),
-        " change it; chance gives ", std::lround(0.05 * static_cast<double>(cells.size())), ".");
+        " change it; chance alone gives about ",
+        std::lround(0.05 * static_cast<double>(cells.size())), ".");
 }
 
 ResultTable HeadMapRun::table() const {

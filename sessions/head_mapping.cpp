@@ -1,6 +1,7 @@
 #include "sessions/head_mapping.h"
 
 #include "core/base/error.h"
+#include "core/base/format.h"
 #include "core/model/language_model.h"
 #include "core/probe/stability.h"
 #include "core/steer/head_effects.h"
@@ -24,6 +25,10 @@ void requireMeasurable(const HeadMapRequest& request, const ProbeRun& probes) {
     }
     if (request.kind != HeadMapKind::Stability) {
         requireSteerable(probes);
+    } else if (const int top = request.steering.topCount(probes.result.grid);
+               top < 1 || top > probes.result.grid.count()) {
+        throw InputError(concat("Stability cannot be measured for the top ", top, "."),
+                         concat("Choose K from 1 to ", probes.result.grid.count(), "."));
     }
     if (request.kind == HeadMapKind::Ablate && probes.result.site == Site::Residual) {
         throw InputError("Ablating the residual stream would leave nothing of the text.",

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/data/data_statistics.h"
 #include "core/data/load.h"
 #include "core/data/sources.h"
 #include "core/model/encoder_model.h"
@@ -86,6 +87,9 @@ ProbeRun prepare(Workbench& workbench, const ProbeRequest& request, RunRecord& r
     ProbeRun run{.request = request, .data = loadData(request.data, request.columns, progress)};
     for (const std::string& note : run.data.notes) {
         progress.warn(note);
+    }
+    for (const std::string& warning : statisticsOf(run.data).warnings) {
+        progress.warn(warning);
     }
     run.split = splitByGroup(run.data, request.seed);
     if (const auto rows = rowsIn(run.split, {Split::Select}).size(); rows < fewSelectRows) {

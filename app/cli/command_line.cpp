@@ -40,7 +40,16 @@ std::string usageError(const CLI::App* root, const CLI::Error& error) {
     for (const CLI::App* command : app->get_subcommands(nullptr)) {
         commands.push_back(command->get_name());
     }
-    return concat("Error: ", error.what(), "\n",
+    std::string hint;
+    for (const CLI::Option* operand : app->get_options()) {
+        if (operand->get_positional() && operand->get_required() && operand->empty()) {
+            hint += concat("  ", operand->get_name(true), ": ", operand->get_description(), "\n");
+        }
+    }
+    if (app == root && std::string_view(error.what()).find(".headway") != std::string::npos) {
+        hint += "To see a session in the window, use `headway open FILE`.\n";
+    }
+    return concat("Error: ", error.what(), "\n", hint,
                   commands.empty() ? "" : "The commands are: " + join(commands, ", ") + ". ",
                   "Add --help for more.\n");
 }

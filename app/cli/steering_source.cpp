@@ -56,6 +56,16 @@ void warnOfIdleProbeRun(const Context& context) {
     }
 }
 
+void warnOfOtherPrecision(const Context& context, const ProbeRun& run) {
+    const Precision probed = run.request.model.compute.precision;
+    const Precision used = context.options.compute.precision;
+    if (probed != used && !context.options.given.contains("--dtype")) {
+        context.progress().warn(
+            concat("Run ", run.id, " was probed in ", nameOf(probed), ", and this runs in ",
+                   nameOf(used), ". For the window's results, add --dtype ", nameOf(probed), "."));
+    }
+}
+
 ProbeRunPtr namedProbeRun(Context& context) {
     const Options& options = context.options;
     std::optional<RunId> id;

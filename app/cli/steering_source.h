@@ -14,6 +14,8 @@ Command withPresetFlag(Flags flags, Command command);
 bool namesProbeRun(const Options& options);
 /// For a command that steers only when asked to, and was not.
 void warnOfIdleProbeRun(const Context& context);
+/// The window answers in the probe run's precision, and a command in float32 unless told.
+void warnOfOtherPrecision(const Context& context, const ProbeRun& run);
 /// The probe run that --probe-run, --preset or a --sweep in use names; null if none does.
 ProbeRunPtr namedProbeRun(Context& context);
 /// That one, else the session's latest. Throws InputError if there is none.

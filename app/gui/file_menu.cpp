@@ -68,6 +68,8 @@ FileMenu::FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget
         const ViewState& view = m_selection.view();
         return heatmapFigure(m_selection.probes(), view.steering, view.sortedHeads);
     });
+    // A field of text takes Ctrl+E for itself.
+    heatmap->setShortcuts({QKeySequence("Ctrl+Shift+H"), heatmap->shortcut()});
     QAction* scatter = addFigure(tr("Export &Scatter Plot…"), "Ctrl+Shift+E", [this] {
         return scatterFigure(m_selection.probes(), m_hooks.scatter(),
                              m_selection.view().scatterColour);

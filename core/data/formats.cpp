@@ -65,7 +65,7 @@ std::optional<int> classOf(const std::string& label, const Row& row,
 }
 
 /// Both layouts of plain texts have the group third.
-enum TextColumn : std::size_t { FirstText, Label, SecondText = Label, Group };
+enum TextColumn : std::size_t { FirstText, Label, SecondText = Label, Group, TextCategory };
 
 bool hasText(const Row& row, std::size_t column, Reading& reading) {
     const bool blank = trimmed(reading.table.text(row, column)).empty();
@@ -94,6 +94,9 @@ void readLabelledText(const Row& row, Reading& reading) {
             reading.ungrouped.add(row.line);
         }
         addText(row, FirstText, *label, group, reading);
+        if (row.cells.size() > TextCategory && row.cells[TextCategory].items.empty()) {
+            reading.examples.back().example.category = trimmed(row.cells[TextCategory].text);
+        }
     }
 }
 

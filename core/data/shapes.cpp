@@ -34,7 +34,7 @@ std::vector<Format> knownFormats() {
     using enum Shape;
     return {
         {LabelledText,
-         {Column{{"text", "statement", "sentence"}}, Column{{"label"}}, groups},
+         {Column{{"text", "statement", "sentence"}}, Column{{"label"}}, groups, category},
          {text, label, group}},
         {AnswerLists,
          {question, category, best, Column{{"true"}}, Column{{"false"}}, groups},
@@ -97,6 +97,13 @@ std::vector<Format> formatsFor(const ColumnChoice& columns) {
             if (format.roles[i] != nullptr && !(columns.*format.roles[i]).empty()) {
                 format.layout[i] = {{columns.*format.roles[i]}, true, true};
             }
+        }
+        // A column that was chosen for something else is not the category too.
+        if (format.shape == Shape::LabelledText &&
+            std::ranges::any_of(format.roles, [&](Role role) {
+                return !(columns.*role).empty() && isSameName(columns.*role, "category");
+            })) {
+            format.layout.pop_back();
         }
     }
     return formats;

@@ -168,8 +168,8 @@ std::optional<Path> ModelFiles::fetchIfPresent(const std::string& file,
         }
         m_contact = Contact::Failed;
     }
-    progress.warn(concat("The hub cannot be asked whether ", m_name, " has a ", file,
-                         ", so it is taken to have none."));
+    progress.warn(concat("The hub cannot be asked about ", m_name,
+                         ", so it is taken to have only the files that are already downloaded."));
     return std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 # The project that scripts/fuzz builds with clang++. Each program has its own parsers compiled under
 # the sanitizers, and takes all else from the libraries of the ordinary build.
-cmake_minimum_required(VERSION 3.22)
+# 3.24 is the first whose LINK_ONLY keeps libtorch's headers from the other sources.
+cmake_minimum_required(VERSION 3.24)
 project(HeadwayFuzz LANGUAGES C CXX)
 
 get_filename_component(root ../.. ABSOLUTE)
@@ -39,8 +40,10 @@ function(fuzz_target name)
             message(FATAL_ERROR "The fuzz target ${name} names ${pattern}, which is gone.")
         endif()
         target_sources(${name} PRIVATE ${sources})
+        # Only there: conda's headers of other libraries would hide the system's.
+        list(FILTER sources INCLUDE REGEX "_torch.cpp$")
+        set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-isystem${LibTorch_INCLUDE_DIR}")
     endforeach()
-    target_include_directories(${name} SYSTEM PRIVATE "${LibTorch_INCLUDE_DIR}")
     target_link_libraries(${name} PRIVATE entry ${built} $<LINK_ONLY:LibTorch::LibTorch>
         SQLiteCpp SQLite::SQLite3 CURL::libcurl OpenSSL::Crypto PkgConfig::Archive PkgConfig::PCRE2
         PkgConfig::Utf8proc PkgConfig::XxHash ${Highway_LINK_LIBRARIES} ${CMAKE_DL_LIBS})

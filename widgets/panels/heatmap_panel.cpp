@@ -25,7 +25,7 @@ HeatmapPanel::HeatmapPanel(Selection& selection, HeadMapPanel* beside) {
         "or press Space, to steer it or stop steering it. Steered heads are outlined.")));
     auto* sorted = named(new QCheckBox(tr("Sort heads")), tr("Sort heads"),
                          tr("Order each layer's heads by accuracy, the best at the bottom"));
-    auto* verdict = new ElidedLabel("Verdict");
+    auto* verdict = paragraph("Verdict");
     verdict->setToolTip(plainTooltip(
         tr("The best head is chosen on the select rows, which flatters it, so it is judged on the "
            "test rows. Brackets hold 95% intervals.")));
@@ -61,6 +61,7 @@ HeatmapPanel::HeatmapPanel(Selection& selection, HeadMapPanel* beside) {
         plot->setContent(
             {run, view.sortedHeads, steeredHeads(view.steering, *run), selection.head()});
         sorted->setChecked(view.sortedHeads);
+        sorted->setVisible(run->result.site == Site::Heads);
         title->setText(
             qt(concat("Accuracy · ", Path(run->request.model.name).filename().string(), " · ",
                       nameOf(run->request.model.compute.precision), " · ", run->conceptName(),

@@ -19,11 +19,11 @@ public:
 
     void showFailure(const Failure& failure);
     void addWarning(const QString& message);
+    void clear();
     QString text() const { return m_lines.join('\n'); }
 
 private:
     void present(const QColor& accent);
-    void clear();
 
     QLabel* m_label;
     QStringList m_lines;

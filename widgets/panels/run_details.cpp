@@ -36,7 +36,7 @@ RunDetails::RunDetails(RunFlow& flow, const Selection& selection)
     addWidget(m_results);
     setChildrenCollapsible(false);
     setHandleWidth(10);
-    setSizes({3000, 3200, 3800});
+    setSizes({3000, 3000, 4000});
 
     m_pause.setSingleShot(true);
     m_pause.setInterval(700);
@@ -75,6 +75,8 @@ void RunDetails::showRuns(const std::vector<RunRecord>& runs) {
         m_settings->setTable({tr("Settings").toStdString()});
         m_results->setTable({tr("Results").toStdString()});
     }
+    // Several runs need the room.
+    widget(0)->setVisible(runs.size() <= 1);
     m_name->setEnabled(alone);
     m_note->setEnabled(alone);
     m_name->setReadOnly(m_selection.readOnly());

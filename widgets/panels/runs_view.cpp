@@ -73,6 +73,13 @@ RunsView::RunsView(WorkerLink& link, Selection& selection)
     });
     connect(m_flow, &RunFlow::deletionPlanned, this, &RunsView::confirm);
     connect(m_flow, &RunFlow::done, this, &RunsView::done);
+    // A command in a terminal may have added runs meanwhile.
+    connect(qGuiApp, &QGuiApplication::applicationStateChanged, this,
+            [this](Qt::ApplicationState state) {
+                if (state == Qt::ApplicationActive && isVisible()) {
+                    m_flow->fetch();
+                }
+            });
     connect(&link, &WorkerLink::started, this, &RunsView::enableActions);
     connect(&link, &WorkerLink::ended, this, &RunsView::enableActions);
     enableActions();

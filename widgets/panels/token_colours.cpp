@@ -104,7 +104,7 @@ TokenColourBar::TokenColourBar(Selection& selection) {
         const auto classAt = [&](int label) {
             return fontMetrics().elidedText(
                 qt(className(selection.probes()->request, label)).simplified(), Qt::ElideRight,
-                4 * fontMetrics().height());
+                5 * fontMetrics().height());
         };
         strip->setColour(colour);
         low->setText(kl ? "0" : classAt(0));

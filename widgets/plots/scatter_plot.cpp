@@ -208,7 +208,8 @@ QColor ScatterPlot::pointColour(int label, std::size_t kind) const {
         return colourOf(label);
     }
     if (m_kinds.ordered) {
-        return colours::sequential(0.12 + 0.38 * static_cast<double>(kind));
+        // The ends of the scale would be lost on a dark ground and on a light one.
+        return colours::sequential(0.3 + 0.28 * static_cast<double>(kind));
     }
     // The first two of the series are the labels', which the densities keep.
     return m_kinds.hasRest && kind + 1 == count ? QColor(Qt::gray) : colours::series(2 + kind);

@@ -59,7 +59,9 @@ EvaluationRequest plainRequest(Context& context, EvaluationTask task) {
                         options.tuned || !options.evaluation.methods.empty();
     context.openSession(steers ? IfMissing::Refuse : IfMissing::Create);
     const ProbeRunPtr probes = steers ? mainRun(context) : nullptr;
-    if (!probes) {
+    if (probes) {
+        warnOfOtherPrecision(context, *probes);
+    } else {
         warnOfIdleProbeRun(context);
     }
     EvaluationRequest request = options.evaluation;

@@ -110,6 +110,7 @@ GenerateRequest requestOf(Context& context, const GenerateOptions& own) {
     request.decoding.seed = options.seed;
     if (const ProbeRunPtr main = options.steers() ? mainRun(context) : nullptr) {
         request.probeRun = main->id;
+        warnOfOtherPrecision(context, *main);
     } else {
         warnOfIdleProbeRun(context);
     }

@@ -219,7 +219,7 @@ void addHeadCommands(CommandLine& line) {
     Flags map = line.add(
         "map", "Every head's stability, or its effect on held-out texts",
         [all](Context& context) { return mapCommand(context, *all); }, uses);
-    map.addChoice<HeadMapKind>("kind", all->kind, "What to measure",
+    map.addChoice<HeadMapKind>("kind", all->kind, "stability, steer, random or ablate",
                                {"stability", "steer", "random", "ablate"})
         .required();
     addRunAndDirection(map, options, {"--positions"});

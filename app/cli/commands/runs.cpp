@@ -27,7 +27,8 @@ Database& sessionOf(Context& context) {
 Report rerunCommand(Context& context, const RunOptions& own) {
     const Options& options = context.options;
     Database& database = sessionOf(context);
-    for (const char* flag : {"--revision", "--dtype", "--seed"}) {
+    for (const char* flag : {"--revision", "--dtype", "--seed", "--data", "--heads", "--alpha",
+                             "--direction", "--positions"}) {
         if (options.given.contains(flag)) {
             throw InputError(concat("A repeat keeps the run's own ", flag, "."),
                              concat("`headway run command ", own.id,

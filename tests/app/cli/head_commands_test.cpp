@@ -1,3 +1,5 @@
+#include "core/base/format.h"
+#include "sessions/workbench.h"
 #include "tests/app/cli/terminal.h"
 #include "tests/support/checks.h"
 #include "tests/support/references.h"
@@ -44,6 +46,29 @@ private slots:
             QVERIFY((example["probability"] > 0.5) != (example["label"] == 1) &&
                     example["split"] != "train");
         }
+    }
+
+    void ownTextsKeepTheirCategoriesAndWarnOfTheirLengths() {
+        std::string rows = "text,label,Category\n";
+        for (int row = 0; row < 60; ++row) {
+            rows += concat("Row ", row, row % 2 == 0 ? " is a good deal longer,1," : ",0,",
+                           row % 3 == 0 ? "Films" : "Books", "\n");
+        }
+        m_folder.write("own.csv", rows);
+        const std::string llama = test::tinyModel("llama");
+        VERIFY_CONTAINS(run({"probe", "--model", llama, "--data", "own.csv", "--dtype", "bfloat16",
+                             "--session", "own.headway"})
+                            .errors,
+                        "Length alone separates");
+        Workbench workbench;
+        workbench.open(m_folder / "own.headway", IfMissing::Refuse);
+        QCOMPARE(workbench.requireProbeRun()->data.examples.at(3).category, "Films");
+        QVERIFY(json({"data", "show", "own.csv", "--label-column", "Category", "--positive-label",
+                      "Films"})["positives"] == 20);
+        VERIFY_CONTAINS(run({"generate", "--prompt", "Hi", "--alpha", "1", "--max-tokens", "1",
+                             "--session", "own.headway"})
+                            .errors,
+                        "add --dtype bfloat16");
     }
 
     void aHeadHasTokensAndAttention() {

@@ -146,6 +146,7 @@ private slots:
             QCOMPARE(record(again["run"]).request, record(id).request);
         }
         VERIFY_CONTAINS(refusal("rerun 999"), "has no run 999");
+        VERIFY_CONTAINS(refusal("rerun 1 --alpha 2"), "keeps the run's own --alpha");
         VERIFY_CONTAINS(refusal("rerun 1 --seed 2"), "keeps the run's own --seed");
     }
 

@@ -58,7 +58,14 @@ EvaluateView::EvaluateView(WorkerLink& link, Selection& selection, EvaluationFlo
     layout->setSpacing(4);
     layout->addWidget(new SetupBar(selection));
     layout->addWidget(new ActionBar(link, selection, flow));
-    layout->addWidget(new NoticeBar("Evaluate notice", link, {Channel::Evaluate}));
+    auto* notice = new NoticeBar("Evaluate notice", link, {Channel::Evaluate});
+    layout->addWidget(notice);
+    // It was about the data that a new probe run has just replaced.
+    connect(&selection, &Selection::loaded, notice, [notice, &link] {
+        if (!link.busy(Channel::Evaluate) && link.busy(Channel::Probe)) {
+            notice->clear();
+        }
+    });
     layout->addLayout(makePageBar(flow));
     layout->addWidget(makeInSampleFlag());
     layout->addWidget(m_pages, 1);

@@ -53,6 +53,11 @@ AttentionPage::AttentionPage(WorkerLink& link, Selection& selection)
     connect(&selection, &Selection::generationChanged, this, [this] { refresh(); });
     connect(&selection, &Selection::loaded, this, [this, &selection] {
         const QSignalBlocker quiet(m_example);
+        // An encoder has no prompt.
+        m_source->setEnabled(selection.probes() && !selection.probes()->ofEncoder);
+        if (selection.probes() && !m_source->isEnabled()) {
+            m_source->setCurrentIndex(static_cast<int>(Source::Example));
+        }
         m_example->setRange(
             1, selection.probes() ? static_cast<int>(selection.probes()->data.examples.size()) : 1);
     });

@@ -72,8 +72,10 @@ HeadPanel::HeadPanel(WorkerLink& link, Selection& selection)
     connect(tabs, &QTabBar::currentChanged, this,
             [=](int index) { turnTo(static_cast<HeadPage>(index)); });
     connect(examples, &ExamplesPage::opened, this, [=](std::int64_t row) {
-        attention->showExample(row);
-        turnTo(HeadPage::Attention);
+        if (tabs->isTabEnabled(static_cast<int>(HeadPage::Attention))) {
+            attention->showExample(row);
+            turnTo(HeadPage::Attention);
+        }
     });
     // An empty request clears the notice of the page that was left.
     connect(pages, &QStackedWidget::currentChanged, this, [this, pages, &link] {
@@ -95,8 +97,12 @@ HeadPanel::HeadPanel(WorkerLink& link, Selection& selection)
         const HeadId head = selection.head();
         const HeadProbe& probe = run->result.at(head);
         title->setText(qt(run->result.label(head)));
-        tabs->setCurrentIndex(static_cast<int>(view.headPage));
-        pages->setCurrentIndex(static_cast<int>(view.headPage));
+        const QSignalBlocker quiet(tabs);
+        tabs->setTabEnabled(static_cast<int>(HeadPage::Attention), run->result.site == Site::Heads);
+        tabs->setTabEnabled(static_cast<int>(HeadPage::Tokens), !run->ofEncoder);
+        const int page = static_cast<int>(view.headPage);
+        tabs->setCurrentIndex(tabs->isTabEnabled(page) ? page : 0);
+        pages->setCurrentIndex(tabs->currentIndex());
         steered->setText(run->result.site == Site::Heads ? tr("Steer this head")
                                                          : tr("Steer this layer"));
         steered->setVisible(!run->ofEncoder);
