@@ -29,6 +29,7 @@ RunOutcome cellsOf(const ResultTable& table, std::size_t keys) {
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
         const std::vector<TableCell>& cells = table.rows[row];
         std::vector<std::string> names;
+        names.reserve(keys);
         for (std::size_t key = 0; key < keys; ++key) {
             names.push_back((cells[key].number ? table.columns[key] + " " : "") + cells[key].text);
         }

@@ -189,8 +189,8 @@ std::int64_t deleteRuns(Database& database, const std::vector<RunId>& ids) {
     }
     const Traces traces = tracesOf(database, plan.asked);
     // The newest first, since a foreign key may hold on to an older one.
-    for (auto run = plan.asked.rbegin(); run != plan.asked.rend(); ++run) {
-        execute(database, "DELETE FROM runs WHERE id = ?", run->id);
+    for (std::size_t index = plan.asked.size(); index-- > 0;) {
+        execute(database, "DELETE FROM runs WHERE id = ?", plan.asked[index].id);
     }
     forgetConcepts(database, {ids.begin(), ids.end()});
     forgetLostRuns(database);

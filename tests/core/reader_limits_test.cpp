@@ -164,6 +164,7 @@ private slots:
 
     void aLongConversationIsWithinTheLimits() {
         std::vector<ChatMessage> turns;
+        turns.reserve(1001);
         for (int turn = 0; turn < 1001; ++turn) {
             turns.push_back({turn % 2 == 0 ? "user" : "assistant", repeated("Some words. ", 30)});
         }

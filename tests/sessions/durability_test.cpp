@@ -201,7 +201,7 @@ private slots:
         }};
         const std::string advice = adviceOn([&] { probe(desk.workbench, request, filling); });
         full.reset();
-        VERIFY_CONTAINS(advice, "Free some space");
+        QVERIFY2(advice.find("Free some space") != std::string::npos, advice.c_str());
         QVERIFY(listRuns(database).back().status == RunStatus::Interrupted);
         QVERIFY(desk.statusOf(probe(desk.workbench, request, {})->id) == RunStatus::Finished);
     }
@@ -251,7 +251,8 @@ private slots:
         }
         fs::permissions(shelf.path(), fs::perms::owner_all);
         QVERIFY(readOnly && filesIn(shelf.path()) == files);
-        VERIFY_CONTAINS(advice, "a folder that you can write to");
+        QVERIFY2(advice.find("a folder that you can write to") != std::string::npos,
+                 advice.c_str());
         visitor.saveAs(desk / "copy.headway");
         QVERIFY(visitor.requireProbeRun()->result == desk.workbench.requireProbeRun()->result);
     }

@@ -194,7 +194,7 @@ private slots:
         QVERIFY(compared["results"][1]["name"] == "Best head");
         QCOMPARE(compared["results"][1]["values"][1].get<std::string>(),
                  concat("L", other["best"]["layer"], "H", other["best"]["head"]));
-        QVERIFY(json(inSession("run name 1", {""}))["name"] == "");
+        QVERIFY(json(inSession("run name 1", {""}))["name"].get<std::string>().empty());
     }
 
     void everyKindHasResultsToCompare() {

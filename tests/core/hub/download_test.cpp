@@ -94,7 +94,7 @@ private slots:
             const test::FileSizeLimit full(half);
             message = test::messageOf<Error>([] { fetchWeights({}); });
         }
-        VERIFY_CONTAINS(message, "Free some space");
+        QVERIFY2(message.find("Free some space") != std::string::npos, message.c_str());
         QVERIFY(!fs::exists(hub.weightsBlob()));
         QVERIFY(fetchWeights({}) == hub.weights);
         QCOMPARE(hub.store.takeRequests().back().headers["range"], "bytes=100000-");

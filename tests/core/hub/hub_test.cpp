@@ -131,7 +131,7 @@ private slots:
         const ModelFiles files = fetchWhole(hub);
         VERIFY_CONTAINS(hub.warnings.at(0), "Using the cached copy");
         QVERIFY(!files.fetchIfPresent("generation_config.json", hub.progress));
-        VERIFY_CONTAINS(hub.warnings.at(1), "generation_config.json");
+        VERIFY_CONTAINS(hub.warnings.at(1), "only the files that are already downloaded");
         QCOMPARE(hub.server.takeRequests().size(), 1U);
     }
 
