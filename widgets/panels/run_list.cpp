@@ -93,6 +93,11 @@ RunList::RunList(RunFlow& flow, const WorkerLink& link)
         if (channel == Channel::Session) {
             m_wanted.clear();
             m_table->clearSelection();
+            // Or a hidden list would hold the old session's rows until it is next shown.
+            if (!isVisible()) {
+                m_table->clear();
+                m_runs = std::vector<RunRecord>();
+            }
         }
     });
 }

@@ -215,10 +215,13 @@ void HeatmapPlot::paintCells(QPainter& painter) const {
     }
 
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(QColor(0, 0, 0, 70), 0.8));
     for (int index = 0; map && map->isCausal() && index < result.grid.count(); ++index) {
         if (!map->standsOut(map->cells[index])) {
             const QRectF cell = cellRect(result.grid.at(index));
+            // It must show most on the strong colours, which are the ones that could mislead.
+            const QColor ink = colours::inkOn(m_bar.colourOf(map->cells[index].value));
+            painter.setPen(ink == Qt::white ? QPen(ink, 1.4)
+                                            : QPen(colours::withAlpha(ink, 80), 0.8));
             painter.drawLine(cell.bottomLeft(), cell.topRight());
         }
     }
