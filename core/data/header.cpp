@@ -74,7 +74,10 @@ std::optional<Header> matchHeader(const std::vector<std::string>& names,
         header->layout = i;
         for (std::size_t column = 0; column < layouts[i].size(); ++column) {
             const std::optional<std::size_t> place = header->places[column];
-            if (place && std::ranges::count(keys, keys[*place]) > 1 &&
+            // Categories only sort the results, so a second column of them is not worth a refusal.
+            const bool matters =
+                layouts[i][column].required || layouts[i][column].names.front() != "category";
+            if (place && matters && std::ranges::count(keys, keys[*place]) > 1 &&
                 !exactPlaceOf(layouts[i][column], names)) {
                 throw errorAt(source, line, concat(excerpt(names[*place]), " is there twice."),
                               "Rename or remove the one that should not be read.");

@@ -62,6 +62,10 @@ Hot?,"[""No.""]",['Yes.'])",
                  "b|1|0 / a|0|0 / c|0|0");
     }
 
+    void aSecondColumnOfCategoriesIsNoFault() {
+        QCOMPARE(read("text,label,category,Category\na,1,x,y\nb,0,x,y\n"), "a|1|0 / b|0|1");
+    }
+
     void listsAreReadAsPandasPrintsThem() {
         for (const char* name : {"data/python-lists.csv", "data/numpy-lists.csv"}) {
             QCOMPARE(read(readFile(test::fixture(name)),
