@@ -38,7 +38,8 @@ void RunFlow::fetch() {
     const auto work = [this](Workbench& workbench, const Progress& /*progress*/, const Post& post) {
         Database& database = workbench.database();
         post([this, runs = listRuns(database), parts = partsOfAudits(database)] {
-            m_runs = runs;
+            // Plain assignment would keep the room of a larger session.
+            m_runs = std::vector(runs);
             m_parts = parts;
             emit listed();
         });

@@ -27,7 +27,7 @@ public:
     FileMenu(Selection& selection, SessionFlow& flow, Hooks hooks, QWidget* window);
 
     /// No export replaces what these have read.
-    void setRuns(const std::vector<RunRecord>& runs) { m_runs = runs; }
+    void setRuns(std::vector<RunRecord> runs) { m_runs = std::move(runs); }
     /// Asks for the file, whose extension picks the format.
     void exportTable(const ResultTable& table, const QString& name);
     void exportFigure(const FigureContent& figure);
