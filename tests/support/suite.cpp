@@ -7,6 +7,12 @@
 #include <string>
 #include <vector>
 
+// Qt Test exports this, and has no public way to do the same.
+class QTestResult {
+public:
+    static void setSkipCurrentTest(bool value);
+};
+
 namespace headway::test {
 namespace {
 
@@ -34,6 +40,8 @@ int runSuites(int argc, char** argv) {
     int failures = suites().empty() ? 1 : 0;
     for (const auto& [name, create] : suites()) {
         if (only.empty() || name == only) {
+            // After a skip in initTestCase, Qt would pass over every later suite without a word.
+            QTestResult::setSkipCurrentTest(false);
             try {
                 failures += QTest::qExec(create().get(), static_cast<int>(arguments.size()),
                                          arguments.data());
