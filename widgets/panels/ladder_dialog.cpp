@@ -14,6 +14,7 @@
 #include <QGridLayout>
 #include <QPushButton>
 
+#include <QScrollBar>
 #include <algorithm>
 
 namespace headway {
@@ -151,7 +152,11 @@ void LadderDialog::showAnswers(const std::vector<Answer>& answers) {
     const std::size_t zero = std::ranges::find(m_alphas, 0.0) - m_alphas.begin();
     for (std::size_t i = 0; i < answers.size(); ++i) {
         const Answers pair{answers[zero < answers.size() ? zero : i], answers[i]};
+        // A strong rung may go on in blank lines, which would carry its words out of sight.
+        QScrollBar& scroll = *m_cards[i].text->verticalScrollBar();
+        const int place = scroll.value();
         m_cards[i].text->showAnswer(pair.steered, pair.firstDifference());
+        scroll.setValue(place);
     }
 }
 

@@ -324,6 +324,16 @@ private slots:
         QCOMPARE(user.find<QAbstractButton>("Sweep").text(), "Sweep");
     }
 
+    void aNewProbeRunClearsTheLastOnesError() {
+        User user;
+        prepare(user);
+        const auto& notice = *user.window.findChild<NoticeBar*>("Evaluate notice");
+        emit const_cast<WorkerLink&>(user.window.link()).failed(Channel::Evaluate, {});
+        QVERIFY(!notice.isHidden());
+        run(user, "Probe");
+        QVERIFY(notice.isHidden());
+    }
+
     void compareSweepsFirstAndRunsComeBack() {
         User user;
         prepare(user);

@@ -1,5 +1,6 @@
 #include "tests/app/gui/user.h"
 #include "tests/support/paths.h"
+#include "tests/support/references.h"
 #include "tests/support/suite.h"
 #include "widgets/controls/result_table_view.h"
 #include "widgets/panels/notice_bar.h"
@@ -91,6 +92,20 @@ private slots:
         user.clickHead(user.shown().head() == HeadId{0, 1} ? HeadId{1, 0} : HeadId{0, 1});
         user.wait();
         QVERIFY(plot.content().weights != before && query.value() == picked);
+    }
+
+    void anEncoderHasNoTokensPage() {
+        const User user;
+        user.probeTinyModel();
+        turnTo(user, HeadPage::Tokens);
+        user.type("Model", QString::fromStdString(test::tinyModel("bert")));
+        user.click("Probe");
+        user.wait();
+        const auto& tabs = user.find<QTabBar>("Head pages");
+        QVERIFY(!tabs.isTabEnabled(static_cast<int>(HeadPage::Tokens)));
+        QVERIFY(user.find<ScatterPlot>().isVisible());
+        turnTo(user, HeadPage::Attention);
+        QVERIFY(!attendedText(user).empty() && !user.find("Attended text").isEnabled());
     }
 
     void aMapStandsBesideTheAccuraciesAndIsKept() {
