@@ -1,5 +1,6 @@
 #include "core/hub/http.h"
 
+#include "core/base/digits.h"
 #include "core/base/format.h"
 #include "core/hub/exchange.h"
 
@@ -34,7 +35,7 @@ bool isBusy(const HttpResponse& response) {
 /// Retry-After holds a number of seconds or a date.
 seconds retryDelay(const HttpResponse& response, int tries) {
     const std::string value = response.header("retry-after");
-    if (!value.empty() && value.find_first_not_of("0123456789") == std::string::npos) {
+    if (isDigits(value)) {
         return seconds(std::strtoll(value.c_str(), nullptr, 10));
     }
     const std::time_t date = curl_getdate(value.c_str(), nullptr);

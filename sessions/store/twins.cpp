@@ -33,7 +33,8 @@ std::string fingerprintOf(Database& other, Database& session) {
     return rows.hex();
 }
 
-bool isTwin(const Path& file, const SessionFile& session) {
+/// `own` keeps the session's fingerprint, once a file has needed it.
+bool isTwin(const Path& file, const SessionFile& session, std::string& own) {
     const auto sizeOf = [](const Path& path) {
         return static_cast<std::int64_t>(fs::file_size(path));
     };
@@ -44,17 +45,20 @@ bool isTwin(const Path& file, const SessionFile& session) {
     // As a SessionFile, an older format would be upgraded.
     Database other(file.string(), SQLite::OPEN_READONLY);
     other.exec("PRAGMA trusted_schema = OFF");
-    return fingerprintOf(other, session.database()) ==
-           fingerprintOf(session.database(), session.database());
+    if (own.empty()) {
+        own = fingerprintOf(session.database(), session.database());
+    }
+    return fingerprintOf(other, session.database()) == own;
 }
 
 } // namespace
 
 void removeTwins(const SessionFile& session) {
+    std::string own;
     std::error_code unlisted;
     for (const auto& entry : fs::directory_iterator(session.path().parent_path(), unlisted)) {
         try {
-            if (isTwin(entry.path(), session) && !isOpenSomewhere(entry.path())) {
+            if (isTwin(entry.path(), session, own) && !isOpenSomewhere(entry.path())) {
                 fs::remove(entry.path());
             }
         } catch (const std::exception&) {
